@@ -13,6 +13,7 @@
 
   <modules>
     <module>placement</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,49 @@
+package dev.berth.cli.command;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * The process that typed the command. Commands usually run inside the daemon, so this is their only
+ * way to files, the environment and the terminal, and all of it happens with the caller's own
+ * rights.
+ */
+public interface Caller {
+    Map<String, String> environment();
+
+    /** The working directory, as an absolute path. */
+    String directory();
+
+    ZoneId timeZone();
+
+    /** The width of the terminal, or empty when standard output is not one. */
+    OptionalInt terminalColumns();
+
+    /** Writes to standard output. Text is gathered until {@link #flush} or the command's end. */
+    void print(String text);
+
+    /** Writes to standard error at once, after any output gathered so far. */
+    void printError(String text);
+
+    void flush();
+
+    /**
+     * Reads up to {@code limit} bytes of a file or pipe, starting at {@code offset}. A relative
+     * path starts from the caller's directory.
+     *
+     * @throws IOException whose message is the system's reason alone, such as "Permission denied"
+     */
+    byte[] readFile(String path, long offset, int limit) throws IOException;
+
+    /** Reads standard input to its end, or to {@code limit} bytes. */
+    byte[] readInput(int limit) throws IOException;
+
+    /**
+     * Moves the command out of the daemon, which must not parse users' cluster files or do their
+     * long computations. In the daemon this does not return: the command starts again in a JVM of
+     * the caller's own. Call it before any output or input.
+     */
+    void requireOwnProcess();
+}
