@@ -13,6 +13,7 @@
 
   <modules>
     <module>placement</module>
+    <module>formats</module>
     <module>cli</module>
   </modules>
 
