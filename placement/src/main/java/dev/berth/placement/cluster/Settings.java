@@ -1,0 +1,26 @@
+package dev.berth.placement.cluster;
+
+import dev.berth.placement.hardware.Hardware;
+
+/**
+ * The site's choices about placement.
+ *
+ * @param cpusPerIdleGpu a job must leave so many CPUs free on a host for each GPU that it leaves
+ *     idle
+ * @param memoryPerIdleGpuMib and so much memory
+ */
+public record Settings(Defaults defaults, int cpusPerIdleGpu, long memoryPerIdleGpuMib) {
+    public static final Settings NONE = new Settings(Defaults.NONE, 0, 0);
+
+    public Settings {
+        if (cpusPerIdleGpu < 0
+                || memoryPerIdleGpuMib < 0
+                || memoryPerIdleGpuMib > Hardware.MAX_MIB) {
+            throw new IllegalArgumentException("what is kept per idle GPU is out of range");
+        }
+    }
+
+    public Settings withDefaults(Defaults defaults) {
+        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib);
+    }
+}

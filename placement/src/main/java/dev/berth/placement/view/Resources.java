@@ -1,0 +1,123 @@
+package dev.berth.placement.view;
+
+import dev.berth.placement.hardware.IdSet;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Exact things on one host. Amounts of zero are dropped.
+ *
+ * @param cpus every thread of the cores
+ * @param memoryByNode MiB by NUMA node id
+ * @param devices names of whole devices; a placement lists them in the host's order
+ * @param shares parts of cards by name, in {@linkplain Device#shareUnits the card's units}
+ */
+public record Resources(
+        IdSet cpus,
+        Map<Integer, Long> memoryByNode,
+        long diskMib,
+        Set<String> devices,
+        Map<String, Long> shares) {
+    public static final Resources NONE =
+            new Resources(IdSet.EMPTY, Map.of(), 0, Set.of(), Map.of());
+
+    public Resources {
+        if (diskMib < 0) {
+            throw new IllegalArgumentException("disk cannot be negative");
+        }
+        memoryByNode = positive(memoryByNode);
+        devices =
+                devices.isEmpty()
+                        ? Set.of()
+                        : Collections.unmodifiableSet(new LinkedHashSet<>(devices));
+        shares = positive(shares);
+    }
+
+    private static <K extends Comparable<K>> Map<K, Long> positive(Map<K, Long> amounts) {
+        if (amounts.isEmpty()) {
+            return Map.of();
+        }
+        Map<K, Long> kept = new TreeMap<>();
+        amounts.forEach(
+                (key, amount) -> {
+                    if (amount < 0) {
+                        throw new IllegalArgumentException("the amount of " + key + " is negative");
+                    }
+                    if (amount > 0) {
+                        kept.put(key, amount);
+                    }
+                });
+        return Collections.unmodifiableMap(kept);
+    }
+
+    public long memoryMib() {
+        long total = 0;
+        for (long amount : memoryByNode.values()) {
+            total += amount;
+        }
+        return total;
+    }
+
+    public boolean isEmpty() {
+        return equals(NONE);
+    }
+
+    /** The whole devices, then the shared cards. */
+    public List<String> deviceNames() {
+        List<String> names = new ArrayList<>(devices);
+        names.addAll(shares.keySet());
+        return names;
+    }
+
+    /** The union of CPUs and devices, and the sum of amounts. */
+    public Resources plus(Resources other) {
+        Set<String> both = new LinkedHashSet<>(devices);
+        both.addAll(other.devices);
+        return new Resources(
+                cpus.union(other.cpus),
+                combine(memoryByNode, other.memoryByNode, 1),
+                diskMib + other.diskMib,
+                both,
+                combine(shares, other.shares, 1));
+    }
+
+    /** These without the other's. Amounts stop at zero. */
+    public Resources minus(Resources other) {
+        Set<String> rest = new LinkedHashSet<>(devices);
+        rest.removeAll(other.devices);
+        return new Resources(
+                cpus.minus(other.cpus),
+                combine(memoryByNode, other.memoryByNode, -1),
+                Math.max(0, diskMib - other.diskMib),
+                rest,
+                combine(shares, other.shares, -1));
+    }
+
+    private static <K> Map<K, Long> combine(Map<K, Long> first, Map<K, Long> second, int sign) {
+        if (second.isEmpty()) {
+            return first;
+        }
+        Map<K, Long> result = new HashMap<>(first);
+        second.forEach(
+                (key, amount) ->
+                        result.put(key, Math.max(0, first.getOrDefault(key, 0L) + sign * amount)));
+        return result;
+    }
+
+    /**
+     * Whether both have a CPU or a device in common, or both draw on one card, NUMA node or disk.
+     */
+    public boolean touches(Resources other) {
+        return cpus.intersects(other.cpus)
+                || !Collections.disjoint(deviceNames(), other.deviceNames())
+                || !Collections.disjoint(memoryByNode.keySet(), other.memoryByNode.keySet())
+                || (diskMib > 0 && other.diskMib > 0);
+    }
+}
