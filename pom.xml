@@ -14,6 +14,7 @@
   <modules>
     <module>placement</module>
     <module>formats</module>
+    <module>protocol</module>
     <module>cli</module>
   </modules>
 

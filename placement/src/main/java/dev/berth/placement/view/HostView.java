@@ -49,7 +49,8 @@ public final class HostView {
         return of(host, all.minus(system));
     }
 
-    static HostView of(Host host, Resources capacity) {
+    /** As {@link #empty}, but with only so much to give. */
+    public static HostView of(Host host, Resources capacity) {
         return new HostView(host, capacity, Resources.NONE, List.of());
     }
 

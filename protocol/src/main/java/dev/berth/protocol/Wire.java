@@ -1,0 +1,39 @@
+package dev.berth.protocol;
+
+import dev.berth.placement.hardware.IdSet;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What all the mappings share. */
+final class Wire {
+    private Wire() {}
+
+    static <A, B> List<B> map(Collection<A> items, Function<A, B> function) {
+        List<B> mapped = new ArrayList<>(items.size());
+        for (A item : items) {
+            mapped.add(function.apply(item));
+        }
+        return mapped;
+    }
+
+    static List<Integer> ids(IdSet set) {
+        List<Integer> ids = new ArrayList<>(set.size());
+        for (int id : set.toArray()) {
+            ids.add(id);
+        }
+        return ids;
+    }
+
+    static <T> Optional<T> optional(boolean present, T value) {
+        return present ? Optional.of(value) : Optional.empty();
+    }
+
+    static IllegalArgumentException unknown(String what) {
+        return new IllegalArgumentException(
+                "the message's " + what + " is missing, or comes from a newer version of Berth");
+    }
+}
