@@ -15,6 +15,7 @@
     <module>placement</module>
     <module>formats</module>
     <module>protocol</module>
+    <module>agent</module>
     <module>cli</module>
   </modules>
 
