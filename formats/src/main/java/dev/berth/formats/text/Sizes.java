@@ -40,6 +40,10 @@ public final class Sizes {
         return mib.longValueExact();
     }
 
+    public static boolean isSize(String text) {
+        return SIZE.matcher(text.strip()).matches();
+    }
+
     /** The exact size in the largest unit that divides it: {@code 16G}, {@code 24564M}. */
     public static String printMib(long mib) {
         long value = mib;

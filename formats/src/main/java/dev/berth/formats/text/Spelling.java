@@ -1,5 +1,7 @@
 package dev.berth.formats.text;
 
+import dev.berth.formats.BadInputException;
+
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -38,6 +40,17 @@ public final class Spelling {
         return nearest(word, known)
                 .map(meant -> "did you mean " + meant + "?")
                 .orElseGet(() -> "use one of: " + String.join(", ", known));
+    }
+
+    /** The known word that this is, in any case. {@code what} names the sort in the complaint. */
+    public static String oneOf(String word, Collection<String> known, String what) {
+        for (String candidate : known) {
+            if (candidate.equalsIgnoreCase(word)) {
+                return candidate;
+            }
+        }
+        throw new BadInputException(
+                "unknown " + what + " " + Texts.quote(word) + "; " + advice(word, known));
     }
 
     private static String fold(String word) {
