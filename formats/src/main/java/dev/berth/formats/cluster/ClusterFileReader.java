@@ -1,0 +1,125 @@
+package dev.berth.formats.cluster;
+
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.cluster.ClusterDraft.Entry;
+import dev.berth.formats.cluster.ClusterSources.Source;
+import dev.berth.formats.text.Texts;
+import dev.berth.formats.tree.Fields;
+import dev.berth.formats.tree.Node;
+import dev.berth.formats.tree.Trees;
+import dev.berth.placement.cluster.Cluster;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Adds one cluster file to a draft. */
+final class ClusterFileReader {
+    private static final List<String> KEYS = List.of("hosts", "partitions", "switches", "settings");
+
+    private final Source source;
+    private final ClusterDraft draft;
+    private final Map<String, String> placesOfHosts = new HashMap<>();
+    private final List<Node> unnamed = new ArrayList<>();
+
+    ClusterFileReader(Source source, ClusterDraft draft) {
+        this.source = source;
+        this.draft = draft;
+    }
+
+    void read() {
+        Node root =
+                Trees.read(source.text(), source.name(), "hosts", this::readHosts)
+                        .orElseThrow(() -> notAClusterFile("the file is empty"));
+        if (!root.isMap()) {
+            throw notAClusterFile("this is not a cluster file");
+        }
+        for (Node entry : root.entries()) {
+            if (HostReader.KEYS.contains(entry.key())) {
+                throw entry.fault("this describes a host; indent it under an entry of hosts:");
+            }
+        }
+        Fields fields = root.fields(KEYS);
+        fields.list("hosts").forEach(this::readHosts);
+        readUnnamed();
+        new SiteReader(draft).read(fields);
+    }
+
+    private void readHosts(Node entry) {
+        Optional<Node> name = entry.fields(HostReader.KEYS).optional("name");
+        if (name.isEmpty()) {
+            unnamed.add(entry);
+            return;
+        }
+        if (!source.hosts().isEmpty()) {
+            throw name.get().fault("this file names its own hosts; give it without HOSTLIST=");
+        }
+        List<String> names = Values.hostNames(name.get());
+        for (String each : names) {
+            String earlier = placesOfHosts.put(each, name.get().place());
+            if (earlier != null) {
+                throw name.get()
+                        .fault(
+                                each
+                                        + " is already described at "
+                                        + earlier
+                                        + "; rename or remove one");
+            }
+        }
+        describe(names, entry);
+    }
+
+    private void readUnnamed() {
+        if (unnamed.isEmpty()) {
+            return;
+        }
+        Node entry = unnamed.getFirst();
+        if (unnamed.size() > 1 || !placesOfHosts.isEmpty()) {
+            throw entry.fault("name is missing; add name: gpu01");
+        }
+        if (!source.hosts().isEmpty()) {
+            describe(source.hosts(), entry);
+            return;
+        }
+        draft.unnamedHosts.add(
+                () -> {
+                    if (draft.hosts.size() > 1) {
+                        throw entry.fault(
+                                "name is missing, and the cluster has several hosts; add one, or"
+                                        + " give the file as HOSTLIST=FILE");
+                    }
+                    describe(
+                            draft.hosts.isEmpty()
+                                    ? List.of(Entry.BLANK.host().name())
+                                    : List.copyOf(draft.hosts.keySet()),
+                            entry);
+                });
+    }
+
+    private void describe(List<String> names, Node node) {
+        IdentityHashMap<Entry, Entry> byEarlier = new IdentityHashMap<>();
+        for (String name : names) {
+            Entry entry =
+                    byEarlier.computeIfAbsent(
+                            draft.hosts.getOrDefault(name, Entry.BLANK),
+                            earlier -> new HostReader(node, earlier, draft).read());
+            draft.hosts.put(
+                    name, new Entry(entry.host().withName(name), entry.busy(), entry.outages()));
+        }
+        if (draft.hosts.size() > Cluster.MAX_HOSTS) {
+            throw node.fault("too many hosts; the limit is " + Cluster.MAX_HOSTS);
+        }
+    }
+
+    private BadInputException notAClusterFile(String problem) {
+        return new BadInputException(
+                Texts.printable(source.name())
+                        + ": "
+                        + problem
+                        + "; one is YAML or JSON that starts with hosts:, as examples/lab.yaml"
+                        + " does");
+    }
+}
