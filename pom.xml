@@ -13,6 +13,7 @@
 
   <modules>
     <module>placement</module>
+    <module>scheduler</module>
     <module>formats</module>
     <module>protocol</module>
     <module>agent</module>
@@ -25,6 +26,7 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <jmh.version>1.37</jmh.version>
+    <format.java>java</format.java>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
   </properties>
 
@@ -177,6 +179,16 @@
   </build>
 
   <profiles>
+    <!-- On Java 25 itself Maven selects no toolchain, and the java on PATH may be an older one. -->
+    <profile>
+      <id>running-on-25</id>
+      <activation>
+        <jdk>25</jdk>
+      </activation>
+      <properties>
+        <format.java>${java.home}/bin/java</format.java>
+      </properties>
+    </profile>
     <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>
@@ -257,7 +269,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${format.java}</executable>
                   <includePluginDependencies>true</includePluginDependencies>
                   <commandlineArgs>@scripts/format.args -cp %classpath scripts/Format.java ${format.mode}</commandlineArgs>
                 </configuration>

@@ -1,0 +1,120 @@
+package dev.berth.scheduler;
+
+import dev.berth.placement.PlacementChecker;
+import dev.berth.placement.Placer;
+import dev.berth.placement.answer.Answer;
+import dev.berth.placement.answer.Decision;
+import dev.berth.placement.answer.Explanation;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.ledger.Claim;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The one way from a state and a request to hardware. A job's start, a dry run and an explanation
+ * all get their view here, so what is shown is what is allocated. Thread-safe.
+ */
+public final class Allocator {
+    private static final int MAX_HOLDERS = 200;
+
+    /** An answer, with the view that it was given on and the claims that stand in its way. */
+    public record Assessment(
+            ClusterView view, Request request, Answer answer, List<Claim> holders) {
+        public Assessment {
+            holders = List.copyOf(holders);
+        }
+    }
+
+    private final Placer placer = new Placer();
+    private final PlacementChecker checker = new PlacementChecker();
+
+    /** What a job submitted now would get. */
+    public Assessment assess(SchedulerState state, Request request, boolean explained) {
+        return assess(state.learn(request), Long.MAX_VALUE, request, explained);
+    }
+
+    /** Why a waiting job waits. */
+    public Assessment assess(SchedulerState state, Job waiting) {
+        return assess(state, waiting.id(), waiting.spec().request(), true);
+    }
+
+    /** Why a request was refused. */
+    public Assessment assess(Reply.Unplaceable refusal) {
+        return new Assessment(
+                refusal.view(),
+                refusal.request(),
+                placer.explain(refusal.view(), refusal.request()),
+                List.of());
+    }
+
+    private Assessment assess(
+            SchedulerState state, long position, Request request, boolean explained) {
+        Planner planner = planner(state);
+        ClusterView view = planner.viewFor(position, request);
+        Answer answer = explained ? placer.explain(view, request) : placer.brief(view, request);
+        Map<String, Resources> wanted =
+                answer.explanation().map(Explanation::wanted).orElse(Map.of());
+        List<Claim> holders =
+                wanted.isEmpty()
+                        ? List.of()
+                        : Stream.concat(
+                                        state.ledger().claimsByEnd().stream(),
+                                        planner.claims().stream())
+                                .filter(claim -> touches(claim, wanted))
+                                .limit(MAX_HOLDERS)
+                                .toList();
+        return new Assessment(view, request, answer, holders);
+    }
+
+    private static boolean touches(Claim claim, Map<String, Resources> wanted) {
+        return claim.placement().hosts().stream()
+                .anyMatch(
+                        part ->
+                                part.resources()
+                                        .touches(wanted.getOrDefault(part.host(), Resources.NONE)));
+    }
+
+    Planner planner(SchedulerState state) {
+        return new Planner(placer, state);
+    }
+
+    /** Hardware for a job that is just arriving, behind all that wait. */
+    Optional<Placement> allocateNew(SchedulerState state, Request request) {
+        return allocate(planner(state.learn(request)), Long.MAX_VALUE, request);
+    }
+
+    Optional<Placement> allocate(Planner planner, long position, Request request) {
+        return allocate(planner.viewFor(position, request), request);
+    }
+
+    /**
+     * The best placement on the view, confirmed by the checker.
+     *
+     * @throws IllegalStateException if the checker disagrees, so that nothing is committed
+     */
+    Optional<Placement> allocate(ClusterView view, Request request) {
+        if (!(placer.place(view, request) instanceof Decision.Placed(Placement placement))) {
+            return Optional.empty();
+        }
+        List<String> violations = checker.violations(view, request, placement);
+        if (!violations.isEmpty()) {
+            throw new IllegalStateException(
+                    "the checker rejects " + placement + " for " + request + ": " + violations);
+        }
+        return Optional.of(placement);
+    }
+
+    /** Whether no amount of waiting would help. */
+    boolean isHopeless(ClusterView view, Request request) {
+        Verdict verdict = placer.brief(view, request).verdict();
+        return verdict == Verdict.NEVER || verdict == Verdict.INVALID;
+    }
+}

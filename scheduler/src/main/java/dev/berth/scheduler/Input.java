@@ -1,0 +1,51 @@
+package dev.berth.scheduler;
+
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
+import dev.berth.scheduler.job.User;
+
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** All that can happen to the scheduler. Whoever sends one has already authorised it. */
+public sealed interface Input {
+    record Submit(User user, JobSpec spec) implements Input {}
+
+    record StartStep(long job, StepSpec spec) implements Input {}
+
+    /**
+     * Ends a job, or one of its steps, with this signal first. {@link Signals#KILL} cuts a grace
+     * period short.
+     */
+    record Cancel(User by, long job, OptionalInt step, int signal) implements Input {}
+
+    /** Passes a signal to one running step of a job, or to those in reach. */
+    record Signal(long job, OptionalInt step, int signal, Reach reach) implements Input {}
+
+    /** Which of a job's processes a signal is for. */
+    enum Reach {
+        /** The tasks of every step but the batch script. */
+        STEPS,
+        /** The batch script alone. */
+        SCRIPT,
+        /** Those tasks, the script, and all that the script started. */
+        EVERYTHING
+    }
+
+    record StepEnded(StepId step, String host, Report report) implements Input {}
+
+    /**
+     * An agent has connected, and may have missed any action.
+     *
+     * @param claimed the steps that it has a record of, by host; it speaks for every host that is a
+     *     key
+     */
+    record AgentConnected(Map<String, Set<StepId>> claimed) implements Input {}
+
+    /** The time that {@link SchedulerState#nextDeadline} asked for has come. */
+    record TimePassed() implements Input {}
+}

@@ -1,0 +1,177 @@
+package dev.berth.scheduler;
+
+import dev.berth.placement.request.Request;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Placement;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
+import dev.berth.scheduler.ledger.Holder;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A step's life: its place within the job, its launch, and the gathering of its hosts' reports. */
+final class StepManager {
+    private final Allocator allocator;
+
+    StepManager(Allocator allocator) {
+        this.allocator = allocator;
+    }
+
+    /**
+     * The main step books nothing, so that it can start other steps. The job's time limit is its
+     * own.
+     */
+    void startMain(Change change, Job job) {
+        Program program = job.spec().program();
+        StepSpec spec =
+                new StepSpec(
+                        program.isBatch() ? "batch" : job.spec().name(),
+                        Request.EMPTY,
+                        Optional.empty(),
+                        program,
+                        StepSpec.Sharing.OVERLAP);
+        Placement placement = job.placement().orElseThrow();
+        start(
+                change,
+                job,
+                Step.submitted(job.mainStep(), spec, change.now()),
+                program.isBatch() ? StepLayout.forScript(placement) : placement);
+    }
+
+    Reply submit(Change change, long jobId, StepSpec spec) {
+        Job job = change.state().job(jobId).orElse(null);
+        if (job == null || job.state() != State.RUNNING) {
+            return new Reply.NotActive();
+        }
+        Optional<Placement> placement = place(change.state(), job, spec);
+        if (placement.isEmpty()) {
+            ClusterView whole = change.state().ledger().whole(new Holder.OfJob(jobId));
+            Request request = StepLayout.request(job, spec);
+            if (!StepLayout.isWholeJob(spec) && allocator.isHopeless(whole, request)) {
+                return new Reply.Unplaceable(whole, request);
+            }
+        }
+        Step step = Step.submitted(job.step(job.stepCount()), spec, change.now());
+        Job counted = change.save(job.withAnotherStep());
+        return new Reply.StepAccepted(
+                placement.isPresent()
+                        ? start(change, counted, step, placement.get())
+                        : change.save(step));
+    }
+
+    void startWaiting(Change change, Job job) {
+        Set<List<Object>> blocked = new HashSet<>();
+        for (Step step : change.state().steps(job.id())) {
+            List<Object> shape = List.of(step.spec().request().shape(), step.spec().sharing());
+            if (step.state() == State.PENDING && !blocked.contains(shape)) {
+                place(change.state(), job, step.spec())
+                        .ifPresentOrElse(
+                                placement -> start(change, job, step, placement),
+                                () -> blocked.add(shape));
+            }
+        }
+    }
+
+    private Optional<Placement> place(SchedulerState state, Job job, StepSpec spec) {
+        Holder parent = new Holder.OfJob(job.id());
+        ClusterView view =
+                spec.sharing() == StepSpec.Sharing.OVERLAP
+                        ? state.ledger().whole(parent)
+                        : state.ledger().view(parent);
+        if (StepLayout.isWholeJob(spec)) {
+            return job.placement()
+                    .filter(_ -> view.hosts().stream().allMatch(host -> host.taken().isEmpty()));
+        }
+        Request request = StepLayout.request(job, spec);
+        return allocator
+                .allocate(view, request)
+                .map(placement -> StepLayout.widen(job, spec, request, placement));
+    }
+
+    private static Step start(Change change, Job job, Step waiting, Placement placement) {
+        Step step = change.save(waiting.start(placement, change.now()));
+        step.activeHosts().forEach(host -> change.act(new Action.Launch(job, step, host)));
+        return step;
+    }
+
+    void stopAll(Change change, Job job, Outcome outcome, int signal) {
+        change.state().steps(job.id()).forEach(step -> stop(change, step, outcome, signal));
+    }
+
+    void stop(Change change, Step step, Outcome outcome, int signal) {
+        if (step.state() == State.PENDING) {
+            change.save(step.with(step.progress().end(outcome, change.now())));
+        } else if (step.state() == State.RUNNING || signal == Signals.KILL) {
+            Step stopping =
+                    step.state() == State.RUNNING
+                            ? change.save(step.with(step.progress().settle(outcome)))
+                            : step;
+            stopping.activeHosts()
+                    .forEach(host -> change.act(new Action.Stop(stopping, host, signal)));
+        }
+    }
+
+    Reply signal(Change change, Input.Signal signal) {
+        if (change.state().steps(signal.job()).isEmpty()) {
+            return new Reply.NotActive();
+        }
+        for (Step step : change.state().steps(signal.job())) {
+            boolean isScript = step.id().number() == StepId.BATCH;
+            boolean reached =
+                    signal.step().isPresent()
+                            ? signal.step().getAsInt() == step.id().number()
+                            : switch (signal.reach()) {
+                                case STEPS -> !isScript;
+                                case SCRIPT -> isScript;
+                                case EVERYTHING -> true;
+                            };
+            if (reached) {
+                boolean toDescendants = isScript && signal.reach() == Input.Reach.EVERYTHING;
+                step.activeHosts()
+                        .forEach(
+                                host ->
+                                        change.act(
+                                                new Action.Signal(
+                                                        step,
+                                                        host,
+                                                        signal.signal(),
+                                                        toDescendants)));
+            }
+        }
+        return new Reply.Done();
+    }
+
+    /** Takes one host's report, and returns the step as it then stands. */
+    Step endedOn(Change change, Step active, String host, Report part) {
+        Step step = active.endedOn(host, part);
+        Report report = step.report();
+        if (!step.activeHosts().isEmpty()) {
+            change.save(step);
+            boolean broken = part.lost() || !part.problem().isEmpty();
+            if (broken || (step.spec().program().stopOnFailure() && !part.exit().isSuccess())) {
+                stop(change, step, report.outcome(), Signals.TERMINATE);
+            }
+            return step;
+        }
+        // The host's own time is the true one if the daemon was away, but its clock may be wrong.
+        Instant started = step.progress().started().orElseThrow();
+        boolean believable =
+                !report.ended().isBefore(started) && !report.ended().isAfter(change.now());
+        Outcome outcome =
+                step.progress().outcome().orElse(report.outcome()).withExit(report.exit());
+        return change.save(
+                step.with(
+                        step.progress().end(outcome, believable ? report.ended() : change.now())));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.berth.scheduler.job;
+
+/** Where a job or a step is in its life. */
+public enum State {
+    PENDING,
+    RUNNING,
+    /** Its outcome is settled, and its processes are being stopped. It still holds its hardware. */
+    COMPLETING,
+    COMPLETED,
+    FAILED,
+    CANCELLED,
+    TIMEOUT,
+    /** Its processes vanished without a record, as when their host restarts. */
+    HOST_FAILED;
+
+    public boolean isFinal() {
+        return switch (this) {
+            case PENDING, RUNNING, COMPLETING -> false;
+            case COMPLETED, FAILED, CANCELLED, TIMEOUT, HOST_FAILED -> true;
+        };
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The state machine: a command and the time go in, events and a reply come out. Free of I/O, clocks
+ * and threads.
+ */
+@NullMarked
+package dev.berth.scheduler;
+
+import org.jspecify.annotations.NullMarked;
