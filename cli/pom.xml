@@ -14,7 +14,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.berth</groupId>
-      <artifactId>berth-placement</artifactId>
+      <artifactId>berth-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.berth</groupId>
-      <artifactId>berth-placement</artifactId>
+      <artifactId>berth-scheduler</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

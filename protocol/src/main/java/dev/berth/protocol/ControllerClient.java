@@ -1,0 +1,214 @@
+package dev.berth.protocol;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.placement.request.Request;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.wire.AdmissionResult;
+import dev.berth.protocol.wire.AssessCall;
+import dev.berth.protocol.wire.AssessmentMessage;
+import dev.berth.protocol.wire.AwaitCall;
+import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.PayloadMessage;
+import dev.berth.protocol.wire.ReadOutputMessage;
+import dev.berth.protocol.wire.RelayResult;
+import dev.berth.protocol.wire.ShowClusterCall;
+import dev.berth.protocol.wire.SignalCall;
+import dev.berth.protocol.wire.StartStepCall;
+import dev.berth.protocol.wire.SubmitCall;
+import dev.berth.protocol.wire.WriteInputMessage;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
+import dev.berth.scheduler.job.User;
+
+import io.grpc.Channel;
+import io.grpc.Metadata;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.MetadataUtils;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/**
+ * One user's calls to the controller, in the model's types. Each blocks, and throws {@link
+ * ControllerException} if it is declined or its thread is interrupted. Thread-safe.
+ */
+public final class ControllerClient {
+    /** The header that says who is calling. Only the daemon that asked the kernel may set it. */
+    public static final Metadata.Key<byte[]> USER_HEADER =
+            Metadata.Key.of("berth-user-bin", Metadata.BINARY_BYTE_MARSHALLER);
+
+    /** What became of a job or a step that was asked for. */
+    public sealed interface Admission {
+        /** It is on disk. For a job, the step is its main one. */
+        record Accepted(StepId step) implements Admission {}
+
+        record Unplaceable(Allocator.Assessment assessment) implements Admission {}
+    }
+
+    private final ControllerGrpc.ControllerBlockingStub stub;
+    private final User user;
+
+    public ControllerClient(Channel channel, User user) {
+        Metadata headers = new Metadata();
+        headers.put(USER_HEADER, JobWire.encode(user).toByteArray());
+        this.stub =
+                ControllerGrpc.newBlockingStub(channel)
+                        .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
+        this.user = user;
+    }
+
+    public User user() {
+        return user;
+    }
+
+    /**
+     * The program's hashes are filled in by the controller. An empty script means that the
+     * arguments are the command.
+     */
+    public Admission submit(JobSpec spec, ByteString script, Map<String, String> environment) {
+        return admission(
+                call(
+                        stub::submit,
+                        SubmitCall.newBuilder()
+                                .setSpec(JobWire.encode(spec))
+                                .setPayload(payload(script, environment))
+                                .build()));
+    }
+
+    public Admission startStep(long job, StepSpec spec, Map<String, String> environment) {
+        return admission(
+                call(
+                        stub::startStep,
+                        StartStepCall.newBuilder()
+                                .setJob(job)
+                                .setSpec(StepWire.encode(spec))
+                                .setPayload(payload(ByteString.EMPTY, environment))
+                                .build()));
+    }
+
+    private static PayloadMessage payload(ByteString script, Map<String, String> environment) {
+        return PayloadMessage.newBuilder()
+                .setScript(script)
+                .setEnvironment(NativeText.encodeAll(NativeText.entries(environment)))
+                .build();
+    }
+
+    private static Admission admission(AdmissionResult result) {
+        return result.hasAccepted()
+                ? new Admission.Accepted(StepWire.decode(result.getAccepted()))
+                : new Admission.Unplaceable(QueryWire.decode(result.getUnplaceable()));
+    }
+
+    /** See {@link Input.Cancel}. Returns false if the job or step is unknown or had ended. */
+    public boolean cancel(long job, OptionalInt step, int signal) {
+        return call(stub::cancel, signalCall(job, step, signal).build()).getWasActive();
+    }
+
+    /** See {@link Input.Signal}. Returns false if the job is not running. */
+    public boolean signal(long job, OptionalInt step, int signal, Input.Reach reach) {
+        return call(
+                        stub::signal,
+                        signalCall(job, step, signal).setReach(QueryWire.encode(reach)).build())
+                .getWasActive();
+    }
+
+    private static SignalCall.Builder signalCall(long job, OptionalInt step, int signal) {
+        SignalCall.Builder call = SignalCall.newBuilder().setJob(job).setSignal(signal);
+        step.ifPresent(call::setStep);
+        return call;
+    }
+
+    public JobListing jobs(JobQuery query) {
+        return QueryWire.decode(call(stub::listJobs, QueryWire.encode(query)));
+    }
+
+    public Optional<Job> job(long id) {
+        return jobs(JobQuery.of(id, false)).jobs().stream().findFirst();
+    }
+
+    /**
+     * Waits until the step has started or can no longer. Lists its job, and the step if it ever
+     * existed.
+     */
+    public JobListing awaitStart(StepId step) {
+        return await(step, false);
+    }
+
+    /** Like {@link #awaitStart}, until the step has ended; for a main step, until its job has. */
+    public JobListing awaitEnd(StepId step) {
+        return await(step, true);
+    }
+
+    private JobListing await(StepId step, boolean untilEnd) {
+        return QueryWire.decode(
+                call(
+                        stub::await,
+                        AwaitCall.newBuilder()
+                                .setStep(StepWire.encode(step))
+                                .setUntilEnd(untilEnd)
+                                .build()));
+    }
+
+    /** The hosts, and what running jobs leave free on them. */
+    public ClusterView cluster() {
+        return QueryWire.decode(call(stub::showCluster, ShowClusterCall.getDefaultInstance()));
+    }
+
+    /** What a job submitted now would get. */
+    public Allocator.Assessment assess(Request request, boolean brief) {
+        return QueryWire.decode(
+                call(
+                        stub::assess,
+                        AssessCall.newBuilder()
+                                .setRequest(RequestWire.encode(request))
+                                .setBrief(brief)
+                                .build()));
+    }
+
+    /** Why a job waits; empty if it does not. */
+    public Optional<Allocator.Assessment> assess(long waitingJob) {
+        AssessmentMessage message =
+                call(stub::assess, AssessCall.newBuilder().setWaitingJob(waitingJob).build());
+        return message.hasAnswer() ? Optional.of(QueryWire.decode(message)) : Optional.empty();
+    }
+
+    /** Confirms the output before the offset, and waits for more. */
+    public RelayResult readOutput(StepId step, String host, long offset) {
+        return call(
+                stub::readOutput,
+                ReadOutputMessage.newBuilder()
+                        .setPart(StepWire.encode(step, host))
+                        .setOffset(offset)
+                        .build());
+    }
+
+    /**
+     * Gives the host's tasks input, or its end if there are no bytes. Returns false once they have
+     * ended.
+     */
+    public boolean writeInput(StepId step, String host, long offset, ByteString data) {
+        return !call(
+                        stub::writeInput,
+                        WriteInputMessage.newBuilder()
+                                .setPart(StepWire.encode(step, host))
+                                .setOffset(offset)
+                                .setData(data)
+                                .build())
+                .getFinished();
+    }
+
+    private static <C, R> R call(Function<C, R> method, C call) {
+        try {
+            return method.apply(call);
+        } catch (StatusRuntimeException failure) {
+            throw new ControllerException(failure);
+        }
+    }
+}

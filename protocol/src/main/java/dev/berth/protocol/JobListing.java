@@ -1,0 +1,22 @@
+package dev.berth.protocol;
+
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Step;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Jobs and their steps, each in order of id.
+ *
+ * @param now the controller's time, against which to work out how long they have run
+ * @param cutShort whether older jobs were left out, past {@link #MAX_ENDED_JOBS}
+ */
+public record JobListing(List<Job> jobs, List<Step> steps, Instant now, boolean cutShort) {
+    public static final int MAX_ENDED_JOBS = 100_000;
+
+    public JobListing {
+        jobs = List.copyOf(jobs);
+        steps = List.copyOf(steps);
+    }
+}

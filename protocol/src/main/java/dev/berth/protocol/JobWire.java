@@ -1,0 +1,193 @@
+package dev.berth.protocol;
+
+import static dev.berth.protocol.Wire.map;
+
+import dev.berth.protocol.wire.ExitMessage;
+import dev.berth.protocol.wire.JobMessage;
+import dev.berth.protocol.wire.JobSpecMessage;
+import dev.berth.protocol.wire.LabelCode;
+import dev.berth.protocol.wire.LabelMessage;
+import dev.berth.protocol.wire.OutcomeMessage;
+import dev.berth.protocol.wire.ProgramMessage;
+import dev.berth.protocol.wire.ProgressMessage;
+import dev.berth.protocol.wire.StateCode;
+import dev.berth.protocol.wire.UserMessage;
+import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Progress;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Streams;
+import dev.berth.scheduler.job.User;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Maps jobs and the parts that they share with steps. */
+public final class JobWire {
+    private static final EnumWire<State, StateCode> STATES =
+            new EnumWire<>(State.class, StateCode.class);
+    private static final EnumWire<JobSpec.Label, LabelCode> LABELS =
+            new EnumWire<>(JobSpec.Label.class, LabelCode.class);
+
+    private JobWire() {}
+
+    public static JobMessage encode(Job job) {
+        JobMessage.Builder message =
+                JobMessage.newBuilder()
+                        .setId(job.id())
+                        .setUser(encode(job.user()))
+                        .setSpec(encode(job.spec()))
+                        .setAttempt(job.attempt())
+                        .setProgress(encode(job.progress()))
+                        .setStepCount(job.stepCount());
+        job.placement().map(PlacementWire::encode).ifPresent(message::setPlacement);
+        return message.build();
+    }
+
+    public static Job decode(JobMessage message) {
+        return new Job(
+                message.getId(),
+                decode(message.getUser()),
+                decode(message.getSpec()),
+                message.getAttempt(),
+                decode(message.getProgress()),
+                message.hasPlacement()
+                        ? Optional.of(PlacementWire.decode(message.getPlacement()))
+                        : Optional.empty(),
+                message.getStepCount());
+    }
+
+    public static UserMessage encode(User user) {
+        return UserMessage.newBuilder()
+                .setUid(user.uid())
+                .setGid(user.gid())
+                .setName(user.name())
+                .build();
+    }
+
+    public static User decode(UserMessage message) {
+        return new User(message.getUid(), message.getGid(), message.getName());
+    }
+
+    public static JobSpecMessage encode(JobSpec spec) {
+        JobSpecMessage.Builder message =
+                JobSpecMessage.newBuilder()
+                        .setName(spec.name())
+                        .setRequest(RequestWire.encode(spec.request()))
+                        .setProgram(encode(spec.program()));
+        spec.timeLimit().map(Duration::toMillis).ifPresent(message::setTimeLimitMillis);
+        spec.labels()
+                .forEach(
+                        (label, text) ->
+                                message.addLabels(
+                                        LabelMessage.newBuilder()
+                                                .setLabel(LABELS.encode(label))
+                                                .setText(text)));
+        return message.build();
+    }
+
+    public static JobSpec decode(JobSpecMessage message) {
+        Map<JobSpec.Label, String> labels = new EnumMap<>(JobSpec.Label.class);
+        message.getLabelsList()
+                .forEach(label -> labels.put(LABELS.decode(label.getLabel()), label.getText()));
+        return new JobSpec(
+                message.getName(),
+                RequestWire.decode(message.getRequest()),
+                duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis()),
+                decode(message.getProgram()),
+                labels);
+    }
+
+    public static StateCode encode(State state) {
+        return STATES.encode(state);
+    }
+
+    public static State decode(StateCode code) {
+        return STATES.decode(code);
+    }
+
+    static ProgramMessage encode(Program program) {
+        Streams streams = program.streams();
+        return ProgramMessage.newBuilder()
+                .addAllArguments(map(program.arguments(), NativeText::encode))
+                .setScriptHash(program.scriptHash())
+                .setEnvironmentHash(program.environmentHash())
+                .setDirectory(NativeText.encode(program.directory()))
+                .setUmask(program.umask())
+                .setInput(NativeText.encode(streams.input()))
+                .setOutput(NativeText.encode(streams.output()))
+                .setError(NativeText.encode(streams.error()))
+                .setAppend(streams.append())
+                .setWholeLines(streams.wholeLines())
+                .setStopOnFailure(program.stopOnFailure())
+                .build();
+    }
+
+    static Program decode(ProgramMessage message) {
+        return new Program(
+                map(message.getArgumentsList(), NativeText::decode),
+                message.getScriptHash(),
+                message.getEnvironmentHash(),
+                NativeText.decode(message.getDirectory()),
+                message.getUmask(),
+                new Streams(
+                        NativeText.decode(message.getInput()),
+                        NativeText.decode(message.getOutput()),
+                        NativeText.decode(message.getError()),
+                        message.getAppend(),
+                        message.getWholeLines()),
+                message.getStopOnFailure());
+    }
+
+    static ProgressMessage encode(Progress progress) {
+        ProgressMessage.Builder message =
+                ProgressMessage.newBuilder().setSubmitted(progress.submitted().toEpochMilli());
+        progress.started().map(Instant::toEpochMilli).ifPresent(message::setStarted);
+        progress.outcome().map(JobWire::encode).ifPresent(message::setOutcome);
+        progress.ended().map(Instant::toEpochMilli).ifPresent(message::setEnded);
+        return message.build();
+    }
+
+    static Progress decode(ProgressMessage message) {
+        return new Progress(
+                Instant.ofEpochMilli(message.getSubmitted()),
+                time(message.hasStarted(), message.getStarted()),
+                message.hasOutcome() ? Optional.of(decode(message.getOutcome())) : Optional.empty(),
+                time(message.hasEnded(), message.getEnded()));
+    }
+
+    private static OutcomeMessage encode(Outcome outcome) {
+        return OutcomeMessage.newBuilder()
+                .setState(encode(outcome.state()))
+                .setExit(encode(outcome.exit()))
+                .setNote(outcome.note())
+                .build();
+    }
+
+    private static Outcome decode(OutcomeMessage message) {
+        return new Outcome(
+                decode(message.getState()), decode(message.getExit()), message.getNote());
+    }
+
+    static ExitMessage encode(Exit exit) {
+        return ExitMessage.newBuilder().setCode(exit.code()).setSignal(exit.signal()).build();
+    }
+
+    static Exit decode(ExitMessage message) {
+        return new Exit(message.getCode(), message.getSignal());
+    }
+
+    static Optional<Instant> time(boolean present, long millis) {
+        return present ? Optional.of(Instant.ofEpochMilli(millis)) : Optional.empty();
+    }
+
+    static Optional<Duration> duration(boolean present, long millis) {
+        return present ? Optional.of(Duration.ofMillis(millis)) : Optional.empty();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.berth.protocol;
+
+import static dev.berth.protocol.Wire.map;
+
+import dev.berth.placement.answer.Answer;
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
+import dev.berth.protocol.wire.AssessmentMessage;
+import dev.berth.protocol.wire.ClaimMessage;
+import dev.berth.protocol.wire.ClusterViewMessage;
+import dev.berth.protocol.wire.JobListingMessage;
+import dev.berth.protocol.wire.JobQueryMessage;
+import dev.berth.protocol.wire.ReachCode;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.ledger.Claim;
+import dev.berth.scheduler.ledger.Holder;
+
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Maps the controller's queries and their results. */
+public final class QueryWire {
+    private static final EnumWire<Input.Reach, ReachCode> REACHES =
+            new EnumWire<>(Input.Reach.class, ReachCode.class);
+
+    private QueryWire() {}
+
+    public static ReachCode encode(Input.Reach reach) {
+        return REACHES.encode(reach);
+    }
+
+    public static Input.Reach decode(ReachCode code) {
+        return REACHES.decode(code);
+    }
+
+    public static JobQueryMessage encode(JobQuery query) {
+        JobQueryMessage.Builder message =
+                JobQueryMessage.newBuilder()
+                        .addAllIds(query.ids())
+                        .addAllUsers(query.users())
+                        .addAllNames(query.names())
+                        .setWithSteps(query.withSteps());
+        query.endedSince().map(Instant::toEpochMilli).ifPresent(message::setEndedSince);
+        return message.build();
+    }
+
+    public static JobQuery decode(JobQueryMessage message) {
+        return new JobQuery(
+                Set.copyOf(message.getIdsList()),
+                Set.copyOf(message.getUsersList()),
+                Set.copyOf(message.getNamesList()),
+                JobWire.time(message.hasEndedSince(), message.getEndedSince()),
+                message.getWithSteps());
+    }
+
+    public static JobListingMessage encode(JobListing listing) {
+        return JobListingMessage.newBuilder()
+                .addAllJobs(map(listing.jobs(), JobWire::encode))
+                .addAllSteps(map(listing.steps(), StepWire::encode))
+                .setNow(listing.now().toEpochMilli())
+                .setCutShort(listing.cutShort())
+                .build();
+    }
+
+    public static JobListing decode(JobListingMessage message) {
+        return new JobListing(
+                map(message.getJobsList(), JobWire::decode),
+                map(message.getStepsList(), StepWire::decode),
+                Instant.ofEpochMilli(message.getNow()),
+                message.getCutShort());
+    }
+
+    public static ClusterViewMessage encode(ClusterView view) {
+        return encode(view.cluster(), view.hosts());
+    }
+
+    private static ClusterViewMessage encode(Cluster cluster, List<HostView> hosts) {
+        return ClusterViewMessage.newBuilder()
+                .setSite(ClusterWire.encode(cluster.withHosts(List.of())))
+                .setHosts(HostWire.encode(hosts))
+                .build();
+    }
+
+    /** The view is for showing, not for placing: it lacks what the packing policy has learnt. */
+    public static ClusterView decode(ClusterViewMessage message) {
+        List<HostView> hosts = HostWire.decode(message.getHosts());
+        ClusterView view =
+                ClusterView.empty(
+                        ClusterWire.decode(message.getSite())
+                                .withHosts(map(hosts, HostView::host)));
+        for (HostView host : hosts) {
+            view = view.with(host);
+        }
+        return view;
+    }
+
+    /** Of the view, only the hosts that the answer places on or wants something of are sent. */
+    public static AssessmentMessage encode(Allocator.Assessment assessment) {
+        Answer answer = assessment.answer();
+        Set<String> hosts = new LinkedHashSet<>();
+        answer.placement().ifPresent(placement -> hosts.addAll(placement.hostNames()));
+        answer.explanation().ifPresent(explanation -> hosts.addAll(explanation.wanted().keySet()));
+        return AssessmentMessage.newBuilder()
+                .setRequest(RequestWire.encode(assessment.request()))
+                .setAnswer(AnswerWire.encode(answer))
+                .setView(encode(assessment.view().cluster(), map(hosts, assessment.view()::host)))
+                .addAllHolders(map(assessment.holders(), QueryWire::encode))
+                .build();
+    }
+
+    public static Allocator.Assessment decode(AssessmentMessage message) {
+        return new Allocator.Assessment(
+                decode(message.getView()),
+                RequestWire.decode(message.getRequest()),
+                AnswerWire.decode(message.getAnswer()),
+                map(message.getHoldersList(), QueryWire::decode));
+    }
+
+    private static ClaimMessage encode(Claim claim) {
+        ClaimMessage.Builder message =
+                switch (claim.holder()) {
+                    case Holder.OfJob(long job) -> ClaimMessage.newBuilder().setJob(job);
+                    case Holder.OfStep(StepId step) ->
+                            ClaimMessage.newBuilder().setStep(StepWire.encode(step));
+                    case Holder.OfPlan(long job) -> ClaimMessage.newBuilder().setPlannedJob(job);
+                };
+        claim.end().map(Instant::toEpochMilli).ifPresent(message::setEnd);
+        return message.setPlacement(PlacementWire.encode(claim.placement()))
+                .setStart(claim.start().toEpochMilli())
+                .build();
+    }
+
+    private static Claim decode(ClaimMessage message) {
+        Holder holder =
+                switch (message.getHolderCase()) {
+                    case JOB -> new Holder.OfJob(message.getJob());
+                    case STEP -> new Holder.OfStep(StepWire.decode(message.getStep()));
+                    case PLANNED_JOB -> new Holder.OfPlan(message.getPlannedJob());
+                    case HOLDER_NOT_SET -> throw Wire.unknown("holder");
+                };
+        return new Claim(
+                holder,
+                PlacementWire.decode(message.getPlacement()),
+                Instant.ofEpochMilli(message.getStart()),
+                JobWire.time(message.hasEnd(), message.getEnd()),
+                message.hasStep()
+                        ? Optional.of(new Holder.OfJob(message.getStep().getJob()))
+                        : Optional.empty());
+    }
+}
