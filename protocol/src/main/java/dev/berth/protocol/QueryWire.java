@@ -106,6 +106,10 @@ public final class QueryWire {
         Set<String> hosts = new LinkedHashSet<>();
         answer.placement().ifPresent(placement -> hosts.addAll(placement.hostNames()));
         answer.explanation().ifPresent(explanation -> hosts.addAll(explanation.wanted().keySet()));
+        answer.explanation()
+                .ifPresent(
+                        explanation ->
+                                explanation.groups().forEach(group -> hosts.addAll(group.hosts())));
         return AssessmentMessage.newBuilder()
                 .setRequest(RequestWire.encode(assessment.request()))
                 .setAnswer(AnswerWire.encode(answer))

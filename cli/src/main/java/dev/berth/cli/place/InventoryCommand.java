@@ -1,0 +1,63 @@
+package dev.berth.cli.place;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Command;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.InventoryText;
+import dev.berth.formats.cluster.ClusterFileWriter;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.text.Texts;
+import dev.berth.placement.view.ClusterView;
+
+import java.util.List;
+
+/** {@code berth inventory}: the hardware as understood. */
+public final class InventoryCommand implements Command {
+    private static final FlagParser PARSER =
+            FlagParser.anyOrder(List.of(ClusterFiles.FLAG, PlaceCommand.JSON, PlaceCommand.HELP));
+
+    private final Instance instance;
+
+    public InventoryCommand(Instance instance) {
+        this.instance = instance;
+    }
+
+    @Override
+    public String summary() {
+        return "Show the hardware as Berth understands it";
+    }
+
+    @Override
+    public int run(Caller caller, List<String> words) {
+        Arguments arguments = PARSER.parse(words);
+        if (arguments.has(PlaceCommand.HELP)) {
+            caller.print(
+                    PARSER.help(
+                            "berth inventory [FLAGS]",
+                            summary() + ". The JSON is a cluster file that reads back the same.",
+                            "berth inventory --json > cluster.json"));
+            return ExitStatus.DONE;
+        }
+        if (!arguments.operands().isEmpty()) {
+            throw new BadInputException(
+                    Texts.quote(arguments.operands().getFirst())
+                            + " is not a flag; give a file as --cluster FILE");
+        }
+        ClusterView view = cluster(caller, arguments, instance);
+        caller.print(
+                arguments.has(PlaceCommand.JSON)
+                        ? ClusterFileWriter.write(view)
+                        : InventoryText.write(view));
+        return ExitStatus.DONE;
+    }
+
+    /** The cluster in the files given, or else the live one. */
+    static ClusterView cluster(Caller caller, Arguments arguments, Instance instance) {
+        return arguments.has(ClusterFiles.FLAG)
+                ? ClusterFiles.read(caller, arguments.values(ClusterFiles.FLAG))
+                : instance.controller(caller).cluster();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.berth.formats.answer;
+
+import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.tree.JsonWriter;
+import dev.berth.placement.answer.Answer;
+import dev.berth.placement.answer.Explanation;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.hardware.IdSet;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Resources;
+import dev.berth.placement.view.Task;
+import dev.berth.scheduler.Allocator.Assessment;
+
+import tools.jackson.core.JsonGenerator;
+
+import java.util.List;
+import java.util.Map;
+
+/** An answer as one line of JSON, without a newline. */
+public final class AnswerJson {
+    private AnswerJson() {}
+
+    public static String write(Assessment assessment) {
+        ClusterView view = assessment.view();
+        Answer answer = assessment.answer();
+        AnswerText text = new AnswerText(assessment);
+        return JsonWriter.object(
+                json -> {
+                    json.writeStringProperty("verdict", AnswerText.word(answer.verdict()));
+                    if (answer.verdict() != Verdict.NOW) {
+                        json.writeStringProperty("why", text.why());
+                    }
+                    JsonWriter.strings(json, "notes", text.notes());
+                    answer.placement()
+                            .ifPresent(placement -> writePlacement(json, view, placement));
+                    answer.explanation().ifPresent(explanation -> explanation(json, explanation));
+                });
+    }
+
+    /** The answer to a request that could not even be read. */
+    public static String invalid(String why) {
+        return JsonWriter.object(
+                json -> {
+                    json.writeStringProperty("verdict", AnswerText.word(Verdict.INVALID));
+                    json.writeStringProperty("why", why);
+                    JsonWriter.strings(json, "notes", List.of());
+                });
+    }
+
+    /** Adds {@code hosts}, and {@code partition} if there is one, to an open object. */
+    public static void writePlacement(JsonGenerator json, ClusterView view, Placement placement) {
+        if (!placement.partition().isEmpty()) {
+            json.writeStringProperty("partition", placement.partition());
+        }
+        JsonWriter.objects(
+                json,
+                "hosts",
+                placement.hosts(),
+                part -> host(json, view.host(part.host()).host().hardware(), part));
+    }
+
+    private static void host(JsonGenerator json, Hardware hardware, HostPlacement part) {
+        Resources resources = part.resources();
+        json.writeStringProperty("name", part.host());
+        ids(json, "cpus", resources.cpus());
+        json.writeNumberProperty("memory_mib", resources.memoryMib());
+        if (resources.memoryMib() > 0) {
+            json.writeObjectPropertyStart("memory_mib_by_node");
+            resources
+                    .memoryByNode()
+                    .forEach((node, mib) -> json.writeNumberProperty(node.toString(), mib));
+            json.writeEndObject();
+        }
+        if (resources.diskMib() > 0) {
+            json.writeNumberProperty("disk_mib", resources.diskMib());
+        }
+        JsonWriter.strings(json, "devices", resources.deviceNames());
+        // A job shares at most one card on a host.
+        for (Map.Entry<String, Long> share : resources.shares().entrySet()) {
+            json.writeNumberProperty(
+                    "share",
+                    hardware.device(share.getKey()).orElseThrow().fraction(share.getValue()));
+        }
+        JsonWriter.objects(json, "tasks", part.tasks(), task -> task(json, task));
+    }
+
+    private static void task(JsonGenerator json, Task task) {
+        json.writeNumberProperty("rank", task.rank());
+        ids(json, "cpus", task.cpus());
+        JsonWriter.strings(json, "devices", task.devices());
+        if (!task.affinity().equals(task.cpus())) {
+            ids(json, "affinity", task.affinity());
+        }
+        if (!task.memoryNodes().isEmpty()) {
+            ids(json, "memory_nodes", task.memoryNodes());
+        }
+    }
+
+    private static void explanation(JsonGenerator json, Explanation explanation) {
+        json.writeStringProperty("conflict", RequestFlags.print(explanation.conflict()));
+        JsonWriter.objects(
+                json,
+                "suggestions",
+                explanation.suggestions(),
+                suggestion -> {
+                    json.writeStringProperty("change", Remarks.change(suggestion));
+                    json.writeStringProperty("flags", RequestFlags.print(suggestion));
+                    json.writeStringProperty("verdict", AnswerText.word(suggestion.verdict()));
+                });
+    }
+
+    private static void ids(JsonGenerator json, String key, IdSet ids) {
+        int[] all = ids.toArray();
+        json.writeName(key);
+        json.writeArray(all, 0, all.length);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.berth.formats.answer;
+
+import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.text.Table;
+import dev.berth.formats.text.Texts;
+import dev.berth.placement.answer.Answer;
+import dev.berth.placement.answer.Explanation;
+import dev.berth.placement.answer.Suggestion;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.Placement;
+import dev.berth.scheduler.Allocator.Assessment;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** An answer in words, at several lengths. All of it is safe to print on a terminal. */
+public final class AnswerText {
+    private final ClusterView view;
+    private final Answer answer;
+    private final Optional<Reasons> reasons;
+
+    public AnswerText(Assessment assessment) {
+        view = assessment.view();
+        answer = assessment.answer();
+        reasons = answer.explanation().map(explanation -> new Reasons(assessment, explanation));
+    }
+
+    /** The verdict as the commands print it: "now". */
+    public static String word(Verdict verdict) {
+        return verdict.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** One line without a newline, for the queue's reason column or a list of answers. */
+    public String line() {
+        return reasons.map(Reasons::line).orElseGet(this::headline);
+    }
+
+    /** The whole reason as one paragraph. */
+    public String why() {
+        List<String> sentences = new ArrayList<>(List.of(headline()));
+        reasons.ifPresent(each -> sentences.addAll(each.details()));
+        return String.join(" ", sentences);
+    }
+
+    /** The reason, the conflict and what would work, as lines; for a refused submission. */
+    public String explanation() {
+        StringBuilder text = new StringBuilder(headline()).append('\n');
+        reasons.ifPresent(
+                each ->
+                        each.details()
+                                .forEach(line -> text.append("  ").append(line).append('\n')));
+        notes().forEach(note -> text.append("  ").append(note).append('\n'));
+        answer.explanation().ifPresent(explanation -> text.append(advice(explanation)));
+        return text.toString();
+    }
+
+    /** All that {@code place} prints: the verdict, the explanation, and a drawing of the host. */
+    public String full() {
+        return word(answer.verdict())
+                + ": "
+                + explanation()
+                + answer.placement().map(this::picture).orElse("");
+    }
+
+    List<String> notes() {
+        return answer.notes().stream().map(Remarks::note).toList();
+    }
+
+    private String headline() {
+        return switch (answer.verdict()) {
+            case NOW -> PlacementText.summary(view, answer.placement().orElseThrow());
+            case LATER ->
+                    reasons.map(Reasons::headline)
+                            .orElse("It fits the cluster, but not what is free now.");
+            case NEVER ->
+                    reasons.map(Reasons::headline)
+                            .orElse("It would not fit even the empty cluster.");
+            case INVALID -> Remarks.invalid(answer.invalid().orElseThrow(), view.cluster());
+            case UNKNOWN ->
+                    "The search ran out of steps. Naming the hosts, or asking for fewer kinds of"
+                            + " device, makes it shorter.";
+        };
+    }
+
+    private static String advice(Explanation explanation) {
+        String conflict =
+                explanation.conflict().isEmpty()
+                        ? ""
+                        : "Conflict: "
+                                + Texts.printable(RequestFlags.print(explanation.conflict()))
+                                + "\n";
+        Table table = new Table();
+        for (Suggestion suggestion : explanation.suggestions()) {
+            String flags = RequestFlags.print(suggestion);
+            table.row(
+                    "",
+                    word(suggestion.verdict()),
+                    Remarks.change(suggestion),
+                    flags.isEmpty() ? "(no flags)" : flags);
+        }
+        return conflict
+                + (explanation.suggestions().isEmpty()
+                        ? ""
+                        : "What would work:\n" + table.render());
+    }
+
+    private String picture(Placement placement) {
+        HostPlacement first = placement.hosts().getFirst();
+        return "\n"
+                + HostDrawing.draw(view.host(first.host()), first.resources())
+                + PlacementText.details(view, placement);
+    }
+}

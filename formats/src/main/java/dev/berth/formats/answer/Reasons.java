@@ -1,0 +1,326 @@
+package dev.berth.formats.answer;
+
+import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.text.Sizes;
+import dev.berth.formats.text.Texts;
+import dev.berth.placement.answer.Explanation;
+import dev.berth.placement.answer.Explanation.OutOfService;
+import dev.berth.placement.answer.Explanation.UnknownName;
+import dev.berth.placement.answer.HostGroup;
+import dev.berth.placement.answer.HostGroup.Obstacle;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Settings;
+import dev.berth.placement.request.Clause;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Closeness;
+import dev.berth.placement.request.Requirement.Devices;
+import dev.berth.placement.request.Requirement.Features;
+import dev.berth.placement.request.Requirement.HostCount;
+import dev.berth.placement.request.Requirement.Names;
+import dev.berth.placement.request.Requirement.Option;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.Allocator.Assessment;
+import dev.berth.scheduler.ledger.Claim;
+import dev.berth.scheduler.ledger.Holder;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The sentences of one explanation. However large the cluster, there are only a few. */
+final class Reasons {
+    private static final int MAX_GROUPS = 4;
+    private static final int MAX_OUTAGES = 3;
+    private static final int MAX_HOLDERS = 4;
+    private static final int MAX_KNOWN = 6;
+
+    private final ClusterView view;
+    private final Explanation explanation;
+    private final boolean later;
+    private final List<Claim> holders;
+
+    /** The user's clauses and the site's that fail together. */
+    private final Request conflict;
+
+    Reasons(Assessment assessment, Explanation explanation) {
+        this.explanation = explanation;
+        view = assessment.view();
+        later = assessment.answer().verdict() == Verdict.LATER;
+        holders = assessment.holders();
+        List<Clause> clauses = new ArrayList<>(explanation.conflict());
+        clauses.addAll(explanation.siteClauses());
+        conflict = new Request(clauses);
+    }
+
+    /** What is wrong, in one sentence. */
+    String headline() {
+        for (UnknownName unknown : explanation.unknownNames()) {
+            if (isSoleCause(unknown)) {
+                return unknown(unknown);
+            }
+        }
+        Needs needs = new Needs(conflict.clauses());
+        List<String> things = needs.things();
+        String wanted =
+                things.isEmpty()
+                        ? (later ? "a CPU" : "room for the job")
+                        : Words.list(things, "and");
+        String ending = (later ? " free" : "") + needs.terms() + ".";
+        int hosts = conflict.all(HostCount.class).stream().mapToInt(HostCount::min).max().orElse(0);
+        if (hosts > 1) {
+            return things.isEmpty() && needs.terms().isEmpty()
+                    ? "The job needs "
+                            + hosts
+                            + " hosts"
+                            + needs.places()
+                            + ", and there are not that many"
+                            + (later ? " with a CPU free." : ".")
+                    : "No " + hosts + " hosts" + needs.places() + " have " + wanted + ending;
+        }
+        if (hosts == 0
+                && explanation.groups().stream()
+                        .anyMatch(group -> group.obstacle() == Obstacle.TOO_FEW)) {
+            return "Even together, the hosts" + needs.places() + " do not have " + wanted + ending;
+        }
+        if (!later && explanation.groups().isEmpty() && !needs.places().isEmpty()) {
+            return "There is no host" + needs.places() + ".";
+        }
+        List<String> named = conflict.names(Names.Selector.REQUIRED_HOSTS);
+        String both = things.size() == 2 ? "both " : "";
+        if (!named.isEmpty()
+                && conflict.all(Names.class).size() == 1
+                && conflict.all(Features.class).isEmpty()) {
+            return "Host"
+                    + (named.size() == 1 ? " " : "s ")
+                    + Words.hosts(named, "does not", "do not all")
+                    + " have "
+                    + both
+                    + wanted
+                    + ending;
+        }
+        return "No host" + needs.places() + " has " + both + wanted + ending;
+    }
+
+    /** The facts behind the headline, a sentence each. */
+    List<String> details() {
+        List<String> sentences = new ArrayList<>();
+        explanation.unknownNames().forEach(unknown -> sentences.add(unknown(unknown)));
+        if (!sentences.remove(headline())) {
+            addGroups(sentences);
+        }
+        List<OutOfService> outages = explanation.outOfService();
+        outages.stream().limit(MAX_OUTAGES).forEach(outage -> sentences.add(outage(outage)));
+        if (outages.size() > MAX_OUTAGES) {
+            sentences.add("There are " + (outages.size() - MAX_OUTAGES) + " more outages.");
+        }
+        Map<String, List<String>> held = held();
+        held.entrySet().stream()
+                .limit(MAX_HOLDERS)
+                .forEach(
+                        entry ->
+                                sentences.add(
+                                        "Held by "
+                                                + entry.getKey()
+                                                + ": "
+                                                + Words.some(entry.getValue(), 2, "and")
+                                                + "."));
+        if (held.size() > MAX_HOLDERS) {
+            sentences.add(
+                    "The rest is held by " + Words.count(held.size() - MAX_HOLDERS, "other") + ".");
+        }
+        if (!explanation.siteClauses().isEmpty()) {
+            sentences.add(
+                    "The site adds "
+                            + Texts.printable(RequestFlags.print(explanation.siteClauses()))
+                            + " to every request.");
+        }
+        if (explanation.keptForIdleGpus()) {
+            sentences.add(kept(view.cluster().settings()));
+        }
+        return sentences;
+    }
+
+    /** For a column: what the job waits for, and who has it. */
+    String line() {
+        List<String> labels = List.copyOf(held().keySet());
+        if (labels.isEmpty() && !explanation.outOfService().isEmpty()) {
+            return outage(explanation.outOfService().getFirst()).replaceFirst("\\.$", "");
+        }
+        String headline = headline();
+        return headline.substring(0, headline.length() - 1)
+                + (labels.isEmpty() ? "" : "; held by " + Words.some(labels, 2, "and"));
+    }
+
+    private boolean isSoleCause(UnknownName unknown) {
+        return !later && explanation.conflict().equals(List.of(unknown.clause()));
+    }
+
+    private void addGroups(List<String> sentences) {
+        // Hosts that the placer tells apart may be the same in words.
+        Map<List<String>, List<String>> hostsByState = new LinkedHashMap<>();
+        for (HostGroup group : explanation.groups()) {
+            if (group.obstacle() != Obstacle.OUT_OF_SERVICE
+                    || explanation.outOfService().isEmpty()) {
+                hostsByState
+                        .computeIfAbsent(state(group), _ -> new ArrayList<>())
+                        .addAll(group.hosts());
+            }
+        }
+        int shown = 0;
+        int others = 0;
+        for (Map.Entry<List<String>, List<String>> entry : hostsByState.entrySet()) {
+            List<String> state = entry.getKey();
+            if (shown++ < MAX_GROUPS) {
+                sentences.add(
+                        Words.hosts(entry.getValue(), state.get(0), state.get(1))
+                                + " "
+                                + state.get(2)
+                                + ".");
+            } else {
+                others += entry.getValue().size();
+            }
+        }
+        if (others > 0) {
+            sentences.add(
+                    Words.count(others, "more host")
+                            + (others == 1 ? " falls" : " fall")
+                            + " short in other ways.");
+        }
+    }
+
+    /** A verb for one host, the verb for several, and the rest of the sentence. */
+    private List<String> state(HostGroup group) {
+        Request unmet = new Request(group.unmet());
+        if (group.obstacle() == Obstacle.OUT_OF_SERVICE) {
+            return List.of("is", "are", "out of service");
+        }
+        if (!unmet.all(Features.class).isEmpty()) {
+            return List.of("lacks", "lack", "the features");
+        }
+        if (group.obstacle() == Obstacle.BUSY && unmet.has(Option.Kind.EXCLUSIVE)) {
+            return List.of("is", "are", "in use");
+        }
+        boolean free = later && group.obstacle() != Obstacle.LACKS;
+        List<HostView> hosts = group.hosts().stream().map(view::host).toList();
+        List<String> supplies = Supplies.of(hosts, conflict.clauses(), free);
+        if (supplies.isEmpty()) {
+            return switch (group.obstacle()) {
+                case LACKS ->
+                        List.of(
+                                "cannot",
+                                "cannot",
+                                "meet "
+                                        + Texts.shorten(
+                                                RequestFlags.print(
+                                                        group.unmet().isEmpty()
+                                                                ? conflict
+                                                                : unmet)));
+                case BUSY, OUT_OF_SERVICE -> List.of("is", "are", "full");
+                case TOO_FEW -> List.of("could", "could", "take part of it");
+            };
+        }
+        String had =
+                Words.list(supplies, "and") + (free ? " free" : later ? " even when idle" : "");
+        return List.of(
+                "has",
+                hosts.size() > 1 && !had.startsWith("no ") ? "each have" : "have",
+                had + (group.obstacle() == Obstacle.TOO_FEW ? "" : wiring(unmet)));
+    }
+
+    /** Why enough of everything is still not enough. */
+    private String wiring(Request unmet) {
+        if (!unmet.all(Devices.class).isEmpty()) {
+            return "";
+        }
+        Request blamed = unmet.clauses().isEmpty() ? conflict : unmet;
+        if (blamed.has(Option.Kind.BEST_GPU_LINK) || !blamed.all(Closeness.class).isEmpty()) {
+            return ", but not linked that closely";
+        }
+        return blamed.has(Option.Kind.ENFORCE_BINDING)
+                ? ", but not enough of the CPUs are local to the GPUs"
+                : "";
+    }
+
+    /** For each holder in the way, what they hold and where. */
+    private Map<String, List<String>> held() {
+        Map<String, List<String>> held = new LinkedHashMap<>();
+        for (Claim claim : holders) {
+            for (HostPlacement part : claim.placement().hosts()) {
+                Resources wanted = explanation.wanted().get(part.host());
+                if (wanted != null && wanted.touches(part.resources())) {
+                    held.computeIfAbsent(label(claim.holder()), _ -> new ArrayList<>())
+                            .add(inTheWay(part, wanted) + " on " + Texts.printable(part.host()));
+                }
+            }
+        }
+        return held;
+    }
+
+    private static String label(Holder holder) {
+        return switch (holder) {
+            case Holder.OfJob(long job) -> "job " + job;
+            case Holder.OfStep(var step) -> "step " + step.label();
+            case Holder.OfPlan(long job) -> "waiting job " + job;
+        };
+    }
+
+    private String inTheWay(HostPlacement holder, Resources wanted) {
+        Resources has = holder.resources();
+        List<String> parts = new ArrayList<>();
+        List<String> devices =
+                has.deviceNames().stream().filter(wanted.deviceNames()::contains).toList();
+        if (!devices.isEmpty()) {
+            parts.add(
+                    PlacementText.deviceNames(
+                            view.host(holder.host()).host().hardware(), has, devices));
+        }
+        if (has.cpus().intersects(wanted.cpus())) {
+            parts.add(Words.count(has.cpus().size(), "CPU"));
+        }
+        if (has.memoryMib() > 0 && wanted.memoryMib() > 0) {
+            parts.add(Sizes.approximateMib(has.memoryMib()) + " of memory");
+        }
+        if (has.diskMib() > 0 && wanted.diskMib() > 0) {
+            parts.add(Sizes.approximateMib(has.diskMib()) + " of disk");
+        }
+        return String.join(", ", parts);
+    }
+
+    private static String unknown(UnknownName unknown) {
+        String name = Texts.quote(unknown.name());
+        String kind =
+                unknown.clause().requirement() instanceof Devices devices ? devices.kind() : "gpu";
+        String missing =
+                switch (unknown.sort()) {
+                    case DEVICE_KIND -> "No host has a device of kind " + name;
+                    case DEVICE_TYPE -> "No " + Words.device(kind, "") + " is of type " + name;
+                    case SITE -> "No site is named " + name;
+                    case FEATURE -> "No host has the feature " + name;
+                };
+        List<String> known = unknown.known().stream().map(Texts::shorten).toList();
+        return missing
+                + (known.isEmpty()
+                        ? ""
+                        : "; the cluster has " + Words.some(known, MAX_KNOWN, "and"))
+                + ".";
+    }
+
+    private static String outage(OutOfService outage) {
+        return Remarks.outage(outage.hosts(), outage.outage());
+    }
+
+    private static String kept(Settings settings) {
+        List<String> parts = new ArrayList<>();
+        if (settings.cpusPerIdleGpu() > 0) {
+            parts.add(Words.count(settings.cpusPerIdleGpu(), "CPU"));
+        }
+        if (settings.memoryPerIdleGpuMib() > 0) {
+            parts.add(Sizes.printMib(settings.memoryPerIdleGpuMib()) + " of memory");
+        }
+        return "The site keeps " + Words.list(parts, "and") + " for each idle GPU.";
+    }
+}
