@@ -1,14 +1,22 @@
 package dev.berth.placement;
 
+import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.DevicePredicates;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
-/** Confirms a placement by plain counting. It shares no logic with the search. Thread-safe. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * Confirms a placement by plain counting. It shares no logic with the search. Thread-safe.
+ *
+ * <p>It checks that all that is given is free and well formed, and that each of the request's own
+ * clauses is met. It does not judge whether the placement is the best, nor apply the site's
+ * defaults.
+ */
 public final class PlacementChecker {
     private final DevicePredicates predicates;
 
@@ -26,6 +34,17 @@ public final class PlacementChecker {
      * words for a log. Empty if it is sound.
      */
     public List<String> violations(ClusterView view, Request request, Placement placement) {
-        throw new UnsupportedOperationException("no checker yet for " + predicates);
+        List<String> violations = FormCheck.violations(view, request, placement);
+        if (violations.isEmpty()) {
+            ClauseCheck check = new ClauseCheck(view, request, placement, predicates);
+            Set<Object> subjects = new HashSet<>();
+            for (Clause clause : request.clauses().reversed()) {
+                if (subjects.add(clause.requirement().subject())
+                        && !check.meets(clause.requirement())) {
+                    violations.add("does not meet " + clause.requirement());
+                }
+            }
+        }
+        return violations;
     }
 }

@@ -98,6 +98,11 @@ public record Device(
         return kind.equals(NIC);
     }
 
+    /** Whether any of the core's threads is local to this device. */
+    public boolean isLocalTo(Core core) {
+        return cpus.isEmpty() || cpus.intersects(core.cpus());
+    }
+
     /** The model, or the type if the model is not known. */
     public String label() {
         return model.isEmpty() ? type : model;

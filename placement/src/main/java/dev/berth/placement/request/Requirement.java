@@ -37,8 +37,8 @@ public sealed interface Requirement {
     record HostCount(int min, int max) implements Requirement {}
 
     /**
-     * Whole devices. Several such requirements add up, unless they count the same devices in
-     * different scopes: 8 GPUs for the job and 4 per host is two hosts.
+     * Whole devices. Such requirements in one scope add up. In different scopes they count the same
+     * devices: 8 GPUs for the job and 4 per host is two hosts.
      *
      * @param alternatives the first that can start is taken; all are of one kind
      */
@@ -86,6 +86,21 @@ public sealed interface Requirement {
             SHARDS,
             MIB,
             MILLIONTHS
+        }
+
+        /** How many of the card's units this is, or 0 if the card cannot be shared that way. */
+        public long unitsOf(Device card) {
+            long all = card.shareUnits();
+            long whole =
+                    switch (unit) {
+                        case SHARDS -> card.shards();
+                        case MIB -> card.memoryMib();
+                        case MILLIONTHS -> 1_000_000;
+                    };
+            if (amount < 1 || amount > whole) {
+                return 0;
+            }
+            return all % whole == 0 ? all / whole * amount : Math.ceilDiv(all * amount, whole);
         }
     }
 

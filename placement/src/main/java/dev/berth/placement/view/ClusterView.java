@@ -1,11 +1,13 @@
 package dev.berth.placement.view;
 
 import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.index.HostIndex;
+import dev.berth.placement.index.IntMap;
+import dev.berth.placement.index.RecentShapes;
+import dev.berth.placement.index.Supply;
 import dev.berth.placement.request.Request;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 
@@ -17,41 +19,48 @@ import java.util.function.BiFunction;
  * thread may read it. Naming a host that is not in the view is an {@link IllegalArgumentException}.
  */
 public final class ClusterView {
-    private final Cluster cluster;
-    private final Map<String, Integer> positions;
+    private final Ground ground;
     private final IntMap<HostView> hosts;
+    private final HostIndex index;
+    private final RecentShapes recent;
 
-    private ClusterView(Cluster cluster, Map<String, Integer> positions, IntMap<HostView> hosts) {
-        this.cluster = cluster;
-        this.positions = positions;
+    private ClusterView(
+            Ground ground, IntMap<HostView> hosts, HostIndex index, RecentShapes recent) {
+        this.ground = ground;
         this.hosts = hosts;
+        this.index = index;
+        this.recent = recent;
+    }
+
+    private ClusterView(Ground ground, RecentShapes recent) {
+        this(ground, ground.emptyHosts(), ground.emptyIndex(), recent);
     }
 
     /** The cluster with nothing taken and everything in service. */
     public static ClusterView empty(Cluster cluster) {
-        return of(cluster, cluster.hosts().stream().map(HostView::empty).toList());
-    }
-
-    private static ClusterView of(Cluster cluster, List<HostView> views) {
-        Map<String, Integer> positions = new HashMap<>();
-        IntMap<HostView> hosts = IntMap.empty();
-        for (HostView view : views) {
-            hosts = hosts.put(positions.size(), view);
-            positions.put(view.name(), positions.size());
-        }
-        return new ClusterView(cluster, positions, hosts);
+        return new ClusterView(Ground.of(cluster), RecentShapes.NONE);
     }
 
     public Cluster cluster() {
-        return cluster;
+        return ground.cluster();
+    }
+
+    /** Whether this view is {@link #within} a parent. */
+    public boolean isNested() {
+        return ground.nested();
     }
 
     public boolean contains(String host) {
-        return positions.containsKey(host);
+        return ground.positions().containsKey(host);
     }
 
     public HostView host(String name) {
-        return Objects.requireNonNull(hosts.get(position(name)));
+        return host(position(name));
+    }
+
+    /** The host at a position in the cluster's order. */
+    public HostView host(int position) {
+        return Objects.requireNonNull(hosts.get(position));
     }
 
     /** Every host, in the cluster's order. */
@@ -59,8 +68,9 @@ public final class ClusterView {
         return hosts.values();
     }
 
-    private int position(String name) {
-        Integer position = positions.get(name);
+    /** Where the host is in the cluster's order. */
+    public int position(String name) {
+        Integer position = ground.positions().get(name);
         if (position == null) {
             throw new IllegalArgumentException("no host is named " + name);
         }
@@ -71,7 +81,14 @@ public final class ClusterView {
      * Replaces one host's view with another of the same host. For other changes see {@link #on}.
      */
     public ClusterView with(HostView host) {
-        return new ClusterView(cluster, positions, hosts.put(position(host.name()), host));
+        int position = position(host.name());
+        HostView old = host(position);
+        if (!old.host().equals(host.host()) || !old.capacity().equals(host.capacity())) {
+            throw new IllegalArgumentException("the view is not of this cluster's " + host.name());
+        }
+        Supply supply = host.supply(index.kind(position).topology());
+        return new ClusterView(
+                ground, hosts.put(position, host), index.with(position, supply), recent);
     }
 
     /** {@link HostView#take} on each host of the placement. */
@@ -100,7 +117,7 @@ public final class ClusterView {
 
     /** The same hosts with nothing taken and everything in service. */
     public ClusterView emptied() {
-        return of(cluster, hosts().stream().map(HostView::emptied).toList());
+        return new ClusterView(ground, recent);
     }
 
     /**
@@ -108,9 +125,13 @@ public final class ClusterView {
      * what was learnt is kept. Costs O(hosts).
      */
     public ClusterView on(Cluster changed) {
-        ClusterView view = empty(changed);
+        return carriedTo(Ground.of(changed));
+    }
+
+    private ClusterView carriedTo(Ground other) {
+        ClusterView view = new ClusterView(other, recent);
         for (HostView old : hosts()) {
-            if (view.contains(old.name())) {
+            if (view.contains(old.name()) && !(old.taken().isEmpty() && old.outages().isEmpty())) {
                 view =
                         view.with(
                                 view.host(old.name())
@@ -131,13 +152,33 @@ public final class ClusterView {
                 parent.hosts().stream()
                         .map(part -> HostView.of(host(part.host()).host(), part.resources()))
                         .toList();
-        return of(Cluster.of(views.stream().map(HostView::host).toList()), views);
+        return new ClusterView(
+                Ground.nested(views, host -> index.kind(position(host.name())).topology()),
+                RecentShapes.NONE);
     }
 
     /**
      * Tells the packing policy that a request arrived. Call it once for each job, before placing.
      */
     public ClusterView learn(Request request) {
-        return this;
+        return new ClusterView(ground, hosts, index, recent.plus(request));
+    }
+
+    /** For the search; not part of the stable interface. */
+    public HostIndex index() {
+        return index;
+    }
+
+    /** For the search; not part of the stable interface. */
+    public RecentShapes recentShapes() {
+        return recent;
+    }
+
+    /**
+     * This view with each host in a class of its own, for predicates that read a device's identity.
+     * For the search; not part of the stable interface.
+     */
+    public ClusterView hostByHost() {
+        return carriedTo(ground.hostByHost());
     }
 }

@@ -1,8 +1,12 @@
 package dev.berth.placement.view;
 
 import dev.berth.placement.cluster.Host;
+import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.index.FreeParts;
+import dev.berth.placement.index.Supply;
+import dev.berth.placement.index.Topology;
 
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +116,67 @@ public final class HostView {
         }
         Resources rest = capacity.minus(taken);
         return new Resources(rest.cpus(), rest.memoryByNode(), rest.diskMib(), whole, parts);
+    }
+
+    /** Whether the whole core can be given now. */
+    public boolean isFree(Core core) {
+        return capacity.cpus().containsAll(core.cpus())
+                && !taken.cpus().intersects(core.cpus())
+                && isInService();
+    }
+
+    /** How much of a NUMA node's memory can be given now. */
+    public long freeMemoryMib(int node) {
+        long rest =
+                capacity.memoryByNode().getOrDefault(node, 0L)
+                        - taken.memoryByNode().getOrDefault(node, 0L);
+        return isInService() ? Math.max(0, rest) : 0;
+    }
+
+    /** Whether a job that does not book the device could still use it, as NICs are used. */
+    public boolean isReachable(Device device) {
+        return isInService(device.name()) && (!device.dedicated() || freeUnits(device) > 0);
+    }
+
+    /** What is free, as the counts that the search works on. */
+    Supply supply(Topology topology) {
+        int[] cores = new int[topology.zoneCount()];
+        int cpus = 0;
+        for (int zone = 0; zone < cores.length; zone++) {
+            for (Core core : topology.zone(zone).cores()) {
+                cores[zone] += isFree(core) ? 1 : 0;
+            }
+            cpus += cores[zone] * topology.zone(zone).threads();
+        }
+        List<Device> devices = host.hardware().devices();
+        long[] units = new long[devices.size()];
+        for (int i = 0; i < units.length; i++) {
+            units[i] =
+                    isReachable(devices.get(i)) ? freeUnits(devices.get(i)) : FreeParts.UNREACHABLE;
+        }
+        long wholeGpus = 0;
+        int usableGpus = 0;
+        for (int gpu = 0; gpu < topology.gpuCount(); gpu++) {
+            Device device = devices.get(topology.position(gpu));
+            long free = units[topology.position(gpu)];
+            usableGpus += free > 0 ? 1 : 0;
+            if (free == device.shareUnits() && capacity.devices().contains(device.name())) {
+                wholeGpus |= 1L << gpu;
+            }
+        }
+        long memory = 0;
+        for (int node : capacity.memoryByNode().keySet()) {
+            memory += freeMemoryMib(node);
+        }
+        long disk = Math.max(0, capacity.diskMib() - taken.diskMib());
+        return new Supply(
+                new FreeParts(cores, units, wholeGpus),
+                cpus,
+                usableGpus,
+                memory,
+                disk,
+                taken.isEmpty(),
+                isInService());
     }
 
     /** How many of the device's {@linkplain Device#shareUnits units} can be given now. */

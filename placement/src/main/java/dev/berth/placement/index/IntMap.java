@@ -1,4 +1,4 @@
-package dev.berth.placement.view;
+package dev.berth.placement.index;
 
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ import java.util.function.Predicate;
  * A persistent map from ints, in unsigned order: a binary trie without one-way branches. A change
  * copies one path.
  */
-final class IntMap<V> {
+public final class IntMap<V> {
     // A leaf has a value and its key. A branch has two children, which agree with its key above
     // `bit` and differ there. The empty map has neither.
     private final int key;
@@ -35,7 +35,7 @@ final class IntMap<V> {
         this.high = high;
     }
 
-    static <V> IntMap<V> empty() {
+    public static <V> IntMap<V> empty() {
         return new IntMap<>(0, 0, 0, null, null, null);
     }
 
@@ -46,16 +46,16 @@ final class IntMap<V> {
         return new IntMap<>(low.key, bit, low.size + high.size, null, low, high);
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
     /** The lowest key of a map that is not empty. */
-    int firstKey() {
+    public int firstKey() {
         return key;
     }
 
-    @Nullable V get(int wanted) {
+    public @Nullable V get(int wanted) {
         IntMap<V> node = this;
         while (node.low != null && node.high != null) {
             node = (wanted & node.bit) == 0 ? node.low : node.high;
@@ -63,7 +63,7 @@ final class IntMap<V> {
         return node.key == wanted ? node.value : null;
     }
 
-    IntMap<V> put(int at, V added) {
+    public IntMap<V> put(int at, V added) {
         int differing = Integer.highestOneBit(at ^ key);
         if (low != null && high != null && Integer.compareUnsigned(differing, bit) <= 0) {
             return (at & bit) == 0
@@ -79,7 +79,7 @@ final class IntMap<V> {
                 : branch(differing, this, leaf);
     }
 
-    IntMap<V> remove(int at) {
+    public IntMap<V> remove(int at) {
         if (low == null || high == null) {
             return at == key ? empty() : this;
         }
@@ -88,17 +88,18 @@ final class IntMap<V> {
                 : branch(bit, low, high.remove(at));
     }
 
-    /** Offers the values in order until one is refused. Returns whether none was. */
-    boolean visit(Predicate<V> visitor) {
+    /** Offers the values from a key onwards until one is refused. Returns whether none was. */
+    public boolean visit(int from, Predicate<V> visitor) {
         if (low != null && high != null) {
-            return low.visit(visitor) && high.visit(visitor);
+            boolean allBelow = Integer.compareUnsigned(high.key | (bit - 1), from) < 0;
+            return allBelow || (low.visit(from, visitor) && high.visit(from, visitor));
         }
-        return value == null || visitor.test(value);
+        return value == null || Integer.compareUnsigned(key, from) < 0 || visitor.test(value);
     }
 
-    List<V> values() {
+    public List<V> values() {
         List<V> values = new ArrayList<>(size);
-        visit(values::add);
+        visit(0, values::add);
         return values;
     }
 }

@@ -1,0 +1,81 @@
+package dev.berth.placement.search;
+
+import dev.berth.placement.index.FreeParts;
+import dev.berth.placement.index.HostKind;
+import dev.berth.placement.index.Supply;
+
+/** Fits parts on hosts during one decision: plain sums first, then the cache, then the search. */
+final class Fitter {
+    record Key(Query query, HostKind kind, FreeParts free, Part part, Goal goal) {}
+
+    private final Cache<Key, Fit> cache;
+    private boolean unsure;
+
+    Fitter(Cache<Key, Fit> cache) {
+        this.cache = cache;
+    }
+
+    /** Whether some search ran out of steps, so that finding nothing proves nothing. */
+    boolean isUnsure() {
+        return unsure;
+    }
+
+    void ranOutOfSteps() {
+        unsure = true;
+    }
+
+    Fit fit(Query query, HostKind kind, Supply supply, Part part, Goal goal) {
+        if (!addsUp(query.demand(), kind, supply, part) || !query.eligibility(kind).isAdmitted()) {
+            return Fit.NONE;
+        }
+        Fit fit =
+                cache.get(
+                        new Key(query, kind, supply.parts(), part, goal),
+                        key ->
+                                HostSolver.solve(
+                                        key.query(),
+                                        key.kind(),
+                                        key.free(),
+                                        key.part(),
+                                        key.goal()));
+        unsure |= fit == Fit.UNKNOWN;
+        return fit;
+    }
+
+    private static boolean addsUp(Demand demand, HostKind kind, Supply supply, Part part) {
+        return supply.inService()
+                && part.gpus() <= supply.usableGpus()
+                && (supply.idle() || !demand.isExclusive())
+                && (!kind.topology().hasCores() || part.cpus() <= cpusOnOffer(demand, supply, part))
+                && (!kind.checksMemory()
+                        || memoryMib(demand, kind, part) <= memoryOnOffer(demand, supply, part))
+                && (!kind.checksDisk() || demand.diskMib() <= supply.diskMib());
+    }
+
+    /** The memory that the part must get. */
+    static long memoryMib(Demand demand, HostKind kind, Part part) {
+        return demand.wantsAllMemory() ? kind.empty().memoryMib() : part.memoryMib();
+    }
+
+    static long cpusOnOffer(Demand demand, Supply supply, Part part) {
+        return onOffer(demand, supply, part, supply.cpus(), demand.settings().cpusPerIdleGpu());
+    }
+
+    static long memoryOnOffer(Demand demand, Supply supply, Part part) {
+        return onOffer(
+                demand, supply, part, supply.memoryMib(), demand.settings().memoryPerIdleGpuMib());
+    }
+
+    /**
+     * What is free, less what is kept for the GPUs that stay idle. A job may use its own GPUs'
+     * part.
+     */
+    private static long onOffer(
+            Demand demand, Supply supply, Part part, long free, long keptPerGpu) {
+        if (keptPerGpu == 0 || demand.isExclusive()) {
+            return free;
+        }
+        int idle = Math.max(0, Long.bitCount(supply.parts().wholeGpus()) - part.gpus());
+        return Math.clamp(Math.max(free - keptPerGpu * idle, keptPerGpu * part.gpus()), 0, free);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.berth.placement.search;
+
+import dev.berth.placement.hardware.Core;
+import dev.berth.placement.hardware.Device;
+import dev.berth.placement.hardware.Link;
+import dev.berth.placement.index.HostKind;
+import dev.berth.placement.index.Topology;
+import dev.berth.placement.request.Quantity;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Predicate;
+
+/**
+ * One exact question: a demand, the hosts and devices that may serve it, and how close its GPUs
+ * must be. Compared by identity. Thread-safe.
+ */
+final class Query {
+    /** A kind of host as the query sees it. */
+    static final class Eligibility {
+        private static final Eligibility NONE = new Eligibility(new long[0]);
+
+        private final long[] asks;
+
+        private Eligibility(long[] asks) {
+            this.asks = asks;
+        }
+
+        boolean isAdmitted() {
+            return this != NONE;
+        }
+
+        /** The asks that the device at a position could serve. */
+        long asks(int position) {
+            return asks[position];
+        }
+    }
+
+    private final Demand demand;
+    private final HostRules rules;
+    private final List<Predicate<Device>> filters;
+    private final Link gpuLink;
+    private final AtomicReferenceArray<@Nullable Eligibility> byKind;
+
+    Query(
+            Demand demand,
+            HostRules rules,
+            List<Predicate<Device>> filters,
+            Link gpuLink,
+            int kinds) {
+        this.demand = demand;
+        this.rules = rules;
+        this.filters = filters;
+        this.gpuLink = gpuLink;
+        byKind = new AtomicReferenceArray<>(kinds);
+    }
+
+    Query withGpuLink(Link link) {
+        return new Query(
+                demand,
+                rules,
+                filters,
+                link.isAtLeastAsCloseAs(gpuLink) ? link : gpuLink,
+                byKind.length());
+    }
+
+    Demand demand() {
+        return demand;
+    }
+
+    HostRules rules() {
+        return rules;
+    }
+
+    Link gpuLink() {
+        return gpuLink;
+    }
+
+    Eligibility eligibility(HostKind kind) {
+        Eligibility known = byKind.getAcquire(kind.id());
+        if (known == null) {
+            known =
+                    rules.covers(kind) && rules.hasFeatures(kind) && hasLayout(kind.topology())
+                            ? devicesOf(kind)
+                            : Eligibility.NONE;
+            byKind.setRelease(kind.id(), known);
+        }
+        return known;
+    }
+
+    private boolean hasLayout(Topology topology) {
+        Clauses clauses = demand.clauses();
+        int sockets = clauses.count(Quantity.SOCKETS_PER_HOST);
+        int cores = clauses.count(Quantity.CORES_PER_SOCKET);
+        int threads = clauses.count(Quantity.THREADS_PER_CORE);
+        if (!topology.hasCores() || (sockets == 0 && cores == 0 && threads <= 1)) {
+            return true;
+        }
+        Map<Integer, Integer> coresBySocket = new HashMap<>();
+        int mostThreads = 0;
+        for (Core core : topology.hardware().cores()) {
+            coresBySocket.merge(core.socket(), 1, Integer::sum);
+            mostThreads = Math.max(mostThreads, core.cpus().size());
+        }
+        return mostThreads >= threads
+                && coresBySocket.values().stream().filter(count -> count >= cores).count()
+                        >= Math.max(1, sockets);
+    }
+
+    private Eligibility devicesOf(HostKind kind) {
+        List<Device> devices = kind.example().hardware().devices();
+        long[] served = new long[devices.size()];
+        for (int i = 0; i < demand.asks().size(); i++) {
+            Ask ask = demand.asks().get(i);
+            Device previous = null;
+            boolean matches = false;
+            for (int position = 0; position < served.length; position++) {
+                Device device = devices.get(position);
+                if (device.kind().equals(ask.kind())) {
+                    // Matching a type is slow, and neighbours are mostly alike.
+                    if (previous == null
+                            || !previous.model().equals(device.model())
+                            || !previous.type().equals(device.type())) {
+                        matches = ask.type().isEmpty() || device.matchesType(ask.type());
+                    }
+                    previous = device;
+                    served[position] |=
+                            matches
+                                            && !(device.onlyByType() && ask.type().isEmpty())
+                                            && passes(device)
+                                    ? 1L << i
+                                    : 0;
+                }
+            }
+        }
+        return new Eligibility(served);
+    }
+
+    private boolean passes(Device device) {
+        for (Predicate<Device> filter : filters) {
+            if (!filter.test(device)) {
+                return false;
+            }
+        }
+        return !device.isGpu()
+                || device.memoryMib() >= demand.clauses().number(Quantity.GPU_MEMORY);
+    }
+}
