@@ -2,6 +2,7 @@ package dev.berth.cli.place;
 
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Command;
+import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
@@ -17,7 +18,7 @@ import java.util.List;
 /** {@code berth inventory}: the hardware as understood. */
 public final class InventoryCommand implements Command {
     private static final FlagParser PARSER =
-            FlagParser.anyOrder(List.of(ClusterFiles.FLAG, PlaceCommand.JSON, PlaceCommand.HELP));
+            FlagParser.anyOrder(List.of(ClusterFiles.FLAG, CommonFlags.JSON, CommonFlags.HELP));
 
     private final Instance instance;
 
@@ -33,7 +34,7 @@ public final class InventoryCommand implements Command {
     @Override
     public int run(Caller caller, List<String> words) {
         Arguments arguments = PARSER.parse(words);
-        if (arguments.has(PlaceCommand.HELP)) {
+        if (arguments.has(CommonFlags.HELP)) {
             caller.print(
                     PARSER.help(
                             "berth inventory [FLAGS]",
@@ -48,7 +49,7 @@ public final class InventoryCommand implements Command {
         }
         ClusterView view = cluster(caller, arguments, instance);
         caller.print(
-                arguments.has(PlaceCommand.JSON)
+                arguments.has(CommonFlags.JSON)
                         ? ClusterFileWriter.write(view)
                         : InventoryText.write(view));
         return ExitStatus.DONE;

@@ -1,5 +1,8 @@
 package dev.berth.cli.place;
 
+import static dev.berth.cli.command.CommonFlags.HELP;
+import static dev.berth.cli.command.CommonFlags.JSON;
+
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Command;
 import dev.berth.cli.command.ExitStatus;
@@ -22,9 +25,6 @@ import java.util.stream.Stream;
 
 /** {@code berth place}: where a request would go, or why not and what would work. */
 public final class PlaceCommand implements Command {
-    static final Flag JSON = Flag.plain("json", "Print JSON");
-    static final Flag HELP = Flag.plain("help", "Show this help").withShort('h');
-
     private static final int MAX_JOBS_BYTES = 32 << 20;
     private static final Flag JOBS =
             Flag.valued(

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The grammar that every sentence here needs. */
-final class Words {
+public final class Words {
     private static final int MAX_HOSTS_LENGTH = 44;
     private static final Set<String> ACRONYMS =
             Set.of(Device.GPU, Device.NIC, "fpga", "dpu", "tpu");
@@ -19,7 +19,7 @@ final class Words {
     private Words() {}
 
     /** "1 CPU", "2 CPUs". */
-    static String count(long count, String noun) {
+    public static String count(long count, String noun) {
         return count + " " + (count == 1 ? noun : plural(noun));
     }
 
@@ -60,7 +60,7 @@ final class Words {
     }
 
     /** As {@link #list}, with those past the limit only counted. */
-    static String some(List<String> items, int limit, String conjunction) {
+    public static String some(List<String> items, int limit, String conjunction) {
         return items.size() <= limit
                 ? list(items, conjunction)
                 : String.join(", ", items.subList(0, limit))
@@ -72,7 +72,7 @@ final class Words {
     }
 
     /** A host list, cut short when it would not fit in a sentence. */
-    static String hosts(List<String> names) {
+    public static String hosts(List<String> names) {
         String all = HostLists.compress(names);
         if (all.length() <= MAX_HOSTS_LENGTH || names.size() == 1) {
             return Texts.printable(all);

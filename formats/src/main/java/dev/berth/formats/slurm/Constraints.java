@@ -40,7 +40,7 @@ public final class Constraints {
         return expression;
     }
 
-    static String print(FeatureExpression expression) {
+    public static String print(FeatureExpression expression) {
         return switch (expression.operator()) {
             case HAS -> expression.feature();
             case NOT -> "!" + operand(expression.operands().getFirst());

@@ -4,6 +4,7 @@ import dev.berth.formats.BadInputException;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,6 +13,14 @@ import java.util.regex.Pattern;
 public final class HostLists {
     public static final int MAX_HOSTS = 100_000;
     public static final int MAX_NAME_LENGTH = 253;
+
+    /** Names in the order that people count them: {@code n9} before {@code n10}. */
+    public static final Comparator<String> ORDER =
+            Comparator.comparing(
+                    Name::of,
+                    Comparator.comparing(Name::stem)
+                            .thenComparingInt(name -> name.digits().length())
+                            .thenComparing(Name::digits));
 
     private static final int MAX_DIGITS = 18;
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");

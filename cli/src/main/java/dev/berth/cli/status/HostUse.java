@@ -1,0 +1,53 @@
+package dev.berth.cli.status;
+
+import dev.berth.formats.slurm.report.NodeState;
+import dev.berth.placement.hardware.Device;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.job.Job;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A host, and the jobs that hold parts of it. */
+record HostUse(HostView view, Resources free, List<Holding> holdings) {
+    /** A job's part of the host. */
+    record Holding(Job job, Resources resources) {}
+
+    static List<HostUse> of(ClusterView cluster, List<Job> jobs) {
+        Map<String, List<Holding>> byHost = new HashMap<>();
+        for (Job job : jobs) {
+            for (HostPlacement part : job.placement().map(Placement::hosts).orElse(List.of())) {
+                byHost.computeIfAbsent(part.host(), _ -> new ArrayList<>())
+                        .add(new Holding(job, part.resources()));
+            }
+        }
+        return cluster.hosts().stream()
+                .map(
+                        host ->
+                                new HostUse(
+                                        host,
+                                        host.free(),
+                                        byHost.getOrDefault(host.name(), List.of())))
+                .toList();
+    }
+
+    List<Device> devices() {
+        return view.host().hardware().devices();
+    }
+
+    /** A host with no CPU left is full, whatever else is free on it. */
+    String state() {
+        return switch (NodeState.of(view)) {
+            case IDLE -> "idle";
+            case MIXED -> "in use";
+            case ALLOCATED -> "full";
+            case DRAINED, DRAINING -> "out";
+        };
+    }
+}

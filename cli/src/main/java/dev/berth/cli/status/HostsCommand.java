@@ -1,0 +1,125 @@
+package dev.berth.cli.status;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Command;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Texts;
+import dev.berth.formats.tree.JsonWriter;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobQuery;
+
+import tools.jackson.core.JsonGenerator;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** {@code berth hosts}: what is free, who holds the rest, and what is out of service. */
+public final class HostsCommand implements Command {
+    private static final FlagParser PARSER =
+            FlagParser.anyOrder(List.of(CommonFlags.JSON, CommonFlags.HELP));
+
+    private final Instance instance;
+
+    public HostsCommand(Instance instance) {
+        this.instance = instance;
+    }
+
+    @Override
+    public String summary() {
+        return "Show what is free on each host, and who holds the rest";
+    }
+
+    @Override
+    public int run(Caller caller, List<String> words) {
+        Arguments arguments = PARSER.parse(words);
+        if (arguments.has(CommonFlags.HELP)) {
+            caller.print(
+                    PARSER.help(
+                            "berth hosts [FLAGS] [HOSTS...]",
+                            "Lists the hosts, with what is free out of what they have. Hosts that"
+                                    + " are alike share\n"
+                                    + "a row, whose figures are their sums.",
+                            "berth hosts 'gpu[01-04]'"));
+            return ExitStatus.DONE;
+        }
+        Set<String> names = new LinkedHashSet<>();
+        arguments.operands().forEach(list -> names.addAll(HostLists.expand(list)));
+        ControllerClient controller = instance.controller(caller);
+        ClusterView cluster = controller.cluster();
+        for (String name : names) {
+            if (!cluster.contains(name)) {
+                throw new BadInputException(
+                        "no host is named " + Texts.quote(name) + "; `berth hosts` lists them");
+            }
+        }
+        List<HostUse> hosts =
+                new ArrayList<>(HostUse.of(cluster, controller.jobs(JobQuery.ACTIVE).jobs()));
+        hosts.removeIf(host -> !names.isEmpty() && !names.contains(host.view().name()));
+        if (arguments.has(CommonFlags.JSON)) {
+            caller.print(
+                    JsonWriter.object(
+                                    json ->
+                                            JsonWriter.objects(
+                                                    json,
+                                                    "hosts",
+                                                    hosts,
+                                                    host -> write(json, host)))
+                            + "\n");
+        } else {
+            caller.print(
+                    hosts.isEmpty()
+                            ? "There are no hosts.\n"
+                            : HostsText.write(hosts, caller.terminalColumns()));
+        }
+        return ExitStatus.DONE;
+    }
+
+    private static void write(JsonGenerator json, HostUse host) {
+        HostView view = host.view();
+        json.writeStringProperty("name", view.name());
+        json.writeStringProperty("state", host.state());
+        json.writeNumberProperty("cpus", view.capacity().cpus().size());
+        json.writeNumberProperty("free_cpus", host.free().cpus().size());
+        json.writeNumberProperty("memory_mib", view.capacity().memoryMib());
+        json.writeNumberProperty("free_memory_mib", host.free().memoryMib());
+        JsonWriter.objects(
+                json,
+                "devices",
+                host.devices(),
+                device -> {
+                    json.writeStringProperty("name", device.name());
+                    json.writeStringProperty("kind", device.kind());
+                    json.writeStringProperty("model", device.label());
+                    json.writeNumberProperty("free", device.fraction(view.freeUnits(device)));
+                });
+        JsonWriter.objects(
+                json,
+                "jobs",
+                host.holdings(),
+                held -> {
+                    json.writeNumberProperty("id", held.job().id());
+                    json.writeStringProperty("user", held.job().user().name());
+                    JobsJson.write(json, held.resources());
+                });
+        JsonWriter.objects(
+                json,
+                "out_of_service",
+                view.outages(),
+                outage -> {
+                    if (!outage.isWholeHost()) {
+                        json.writeStringProperty("device", outage.device());
+                    }
+                    json.writeStringProperty("reason", outage.reason());
+                });
+    }
+}

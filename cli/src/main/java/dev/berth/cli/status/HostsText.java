@@ -1,0 +1,162 @@
+package dev.berth.cli.status;
+
+import dev.berth.formats.answer.Words;
+import dev.berth.formats.text.Sizes;
+import dev.berth.placement.hardware.Device;
+import dev.berth.placement.view.Outage;
+import dev.berth.placement.view.Resources;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Hosts as a table. A row's figures are the sums over its hosts. */
+final class HostsText {
+    /** Past so many rows, hosts fold together however much is free on each. */
+    private static final int MAX_ROWS = 40;
+
+    private static final int MAX_HOLDERS = 8;
+
+    private HostsText() {}
+
+    static String write(List<HostUse> hosts, OptionalInt terminalColumns) {
+        Collection<List<HostUse>> rows = fold(hosts, host -> cells(List.of(host)));
+        if (rows.size() > MAX_ROWS) {
+            rows =
+                    fold(
+                            hosts,
+                            host ->
+                                    cells(
+                                            List.of(
+                                                    new HostUse(
+                                                            host.view(),
+                                                            Resources.NONE,
+                                                            List.of()))));
+        }
+        FittedTable table =
+                new FittedTable(
+                        "HOSTS", "STATE", "FREE CPUS", "FREE MEMORY", "FREE DEVICES", "HELD BY");
+        for (List<HostUse> row : rows) {
+            List<String> cells = new ArrayList<>(cells(row));
+            cells.addFirst(Words.hosts(row.stream().map(host -> host.view().name()).toList()));
+            cells.add(holders(row));
+            table.row(cells.toArray(String[]::new));
+        }
+        return table.render(terminalColumns) + outages(hosts, terminalColumns);
+    }
+
+    private static Collection<List<HostUse>> fold(
+            List<HostUse> hosts, Function<HostUse, List<String>> key) {
+        return hosts.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    private static List<String> cells(List<HostUse> hosts) {
+        long freeCpus = 0;
+        long cpus = 0;
+        long freeMemory = 0;
+        long memory = 0;
+        Map<String, Count> devices = new LinkedHashMap<>();
+        for (HostUse host : hosts) {
+            freeCpus += host.free().cpus().size();
+            cpus += host.view().capacity().cpus().size();
+            freeMemory += host.free().memoryMib();
+            memory += host.view().capacity().memoryMib();
+            for (Device device : host.devices()) {
+                devices.merge(
+                        device.label().isEmpty() ? device.kind() : device.label(),
+                        new Count(
+                                host.free().devices().contains(device.name()) ? 1 : 0,
+                                host.free().shares().containsKey(device.name()) ? 1 : 0,
+                                1),
+                        Count::plus);
+            }
+        }
+        StringJoiner models = new StringJoiner(", ").setEmptyValue("-");
+        devices.forEach(
+                (model, count) ->
+                        models.add(
+                                count.free()
+                                        + "/"
+                                        + count.all()
+                                        + " "
+                                        + model
+                                        + (count.partly() == 0
+                                                ? ""
+                                                : " (+" + count.partly() + " in part)")));
+        return List.of(
+                hosts.getFirst().state(),
+                cpus == 0 ? "-" : freeCpus + "/" + cpus,
+                memory == 0
+                        ? "-"
+                        : Sizes.approximateMib(freeMemory) + "/" + Sizes.approximateMib(memory),
+                models.toString());
+    }
+
+    /** Each job of a single host; for several hosts or many jobs, each user. */
+    private static String holders(List<HostUse> hosts) {
+        List<HostUse.Holding> holdings =
+                hosts.stream().flatMap(host -> host.holdings().stream()).toList();
+        if (hosts.size() == 1 && holdings.size() <= MAX_HOLDERS) {
+            return holdings.stream().map(HostsText::holder).collect(Collectors.joining(", "));
+        }
+        Map<String, Set<Long>> jobs = new TreeMap<>();
+        holdings.forEach(
+                held ->
+                        jobs.computeIfAbsent(held.job().user().name(), _ -> new HashSet<>())
+                                .add(held.job().id()));
+        List<String> users =
+                jobs.entrySet().stream()
+                        .sorted(Comparator.comparingInt(user -> -user.getValue().size()))
+                        .map(
+                                user ->
+                                        user.getKey()
+                                                + " ("
+                                                + Words.count(user.getValue().size(), "job")
+                                                + ")")
+                        .toList();
+        return Words.some(users, MAX_HOLDERS, "and");
+    }
+
+    private static String holder(HostUse.Holding held) {
+        String devices = JobsCommand.devices(held.resources());
+        return ("job " + held.job().id() + " (" + held.job().user().name() + ": ")
+                + (devices.isEmpty() ? Words.count(held.resources().cpus().size(), "CPU") : devices)
+                + ")";
+    }
+
+    private static String outages(List<HostUse> hosts, OptionalInt terminalColumns) {
+        Map<Outage, List<String>> outages = new LinkedHashMap<>();
+        for (HostUse host : hosts) {
+            for (Outage outage : host.view().outages()) {
+                outages.computeIfAbsent(outage, _ -> new ArrayList<>()).add(host.view().name());
+            }
+        }
+        FittedTable table = new FittedTable("OUT OF SERVICE", "DEVICE", "REASON");
+        outages.forEach(
+                (outage, names) ->
+                        table.row(
+                                Words.hosts(names),
+                                outage.isWholeHost() ? "all" : outage.device(),
+                                outage.reason()));
+        return outages.isEmpty() ? "" : "\n" + table.render(terminalColumns);
+    }
+
+    /** Devices of one model: wholly free, shared with some left, and in all. */
+    private record Count(int free, int partly, int all) {
+        Count plus(Count other) {
+            return new Count(free + other.free, partly + other.partly, all + other.all);
+        }
+    }
+}

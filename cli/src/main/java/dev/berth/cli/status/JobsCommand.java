@@ -1,0 +1,212 @@
+package dev.berth.cli.status;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Command;
+import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.Words;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.Flag;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.Texts;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Resources;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobListing;
+import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.State;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** {@code berth jobs}: what runs, what waits and why, and how jobs ended. */
+public final class JobsCommand implements Command {
+    private static final Duration RECENT = Duration.ofDays(7);
+
+    private static final Flag ALL =
+            Flag.plain("all", "Add the jobs that ended in the last 7 days").withShort('a');
+    private static final Flag USERS =
+            Flag.valued("user", "USERS", "Only these users' jobs, by name or number")
+                    .withShort('u');
+    private static final FlagParser PARSER =
+            FlagParser.anyOrder(List.of(ALL, USERS, CommonFlags.JSON, CommonFlags.HELP));
+
+    private final Instance instance;
+    private final InstantSource clock;
+
+    public JobsCommand(Instance instance) {
+        this(instance, InstantSource.system());
+    }
+
+    JobsCommand(Instance instance, InstantSource clock) {
+        this.instance = instance;
+        this.clock = clock;
+    }
+
+    @Override
+    public String summary() {
+        return "Show what runs, what waits and why";
+    }
+
+    @Override
+    public int run(Caller caller, List<String> words) {
+        Arguments arguments = PARSER.parse(words);
+        if (arguments.has(CommonFlags.HELP)) {
+            caller.print(
+                    PARSER.help(
+                            "berth jobs [FLAGS] [ID...]",
+                            "Lists the jobs that are running or waiting. A job named by its id is"
+                                    + " shown however\n"
+                                    + "long ago it ended.",
+                            "berth jobs --all --user=$USER"));
+            return ExitStatus.DONE;
+        }
+        Set<Long> ids =
+                items(arguments.operands()).map(JobsCommand::id).collect(Collectors.toSet());
+        Set<String> users = items(arguments.values(USERS)).collect(Collectors.toSet());
+        Optional<Instant> since =
+                ids.isEmpty()
+                        ? Optional.of(clock.instant().minus(RECENT)).filter(_ -> arguments.has(ALL))
+                        : Optional.of(Instant.EPOCH);
+        ControllerClient controller = instance.controller(caller);
+        JobListing listing = controller.jobs(new JobQuery(ids, users, Set.of(), since, false));
+        WaitingReasons reasons = new WaitingReasons(controller);
+        if (arguments.has(CommonFlags.JSON)) {
+            caller.print(JobsJson.write(listing, reasons, caller.timeZone()) + "\n");
+        } else if (!listing.jobs().isEmpty()) {
+            caller.print(table(listing, reasons).render(caller.terminalColumns()));
+        } else if (ids.isEmpty()) {
+            caller.print(
+                    (users.isEmpty()
+                                    ? "No jobs"
+                                    : "No jobs of "
+                                            + Texts.shorten(
+                                                    String.join(" or ", new TreeSet<>(users))))
+                            + (arguments.has(ALL)
+                                    ? " in the last 7 days.\n"
+                                    : " are running or waiting. --all adds those that ended.\n"));
+        }
+        if (listing.cutShort()) {
+            caller.printError(
+                    "Only the latest " + JobListing.MAX_ENDED_JOBS + " ended jobs are shown.\n");
+        }
+        Set<Long> missing = new TreeSet<>(ids);
+        listing.jobs().forEach(job -> missing.remove(job.id()));
+        if (!missing.isEmpty()) {
+            throw new CommandFailure(
+                    "there is no job "
+                            + Words.some(missing.stream().map(String::valueOf).toList(), 10, "or")
+                            + (users.isEmpty() ? "" : " of that user")
+                            + "; `berth jobs --all` lists the recent ones");
+        }
+        return ExitStatus.DONE;
+    }
+
+    private static Stream<String> items(List<String> lists) {
+        return lists.stream()
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .filter(item -> !item.isEmpty());
+    }
+
+    private static long id(String text) {
+        if (!text.matches("[0-9]{1,18}")) {
+            throw new BadInputException(
+                    Texts.quote(text) + " is not a job id; give a number from `berth jobs`");
+        }
+        return Long.parseLong(text);
+    }
+
+    private static FittedTable table(JobListing listing, WaitingReasons reasons) {
+        FittedTable table =
+                new FittedTable("ID", "NAME", "USER", "STATE", "TIME", "HOSTS", "DEVICES", "NOTE");
+        for (Job job : listing.jobs()) {
+            table.row(
+                    Long.toString(job.id()),
+                    job.spec().name(),
+                    job.user().name(),
+                    word(job.state()),
+                    job.progress().started().isPresent()
+                            ? Durations.printSqueue(job.progress().elapsed(listing.now()))
+                            : "-",
+                    job.placement().map(given -> Words.hosts(given.hostNames())).orElse("-"),
+                    job.placement().map(JobsCommand::devices).orElse("-"),
+                    job.state() == State.PENDING
+                            ? reasons.line(job)
+                                    .orElse("`berth jobs " + job.id() + "` says why it waits.")
+                            : job.progress()
+                                    .outcome()
+                                    .map(outcome -> ending(job, outcome))
+                                    .orElse(""));
+        }
+        return table;
+    }
+
+    static String word(State state) {
+        return state.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The names, if they are the same on every host; otherwise how many. */
+    private static String devices(Placement placement) {
+        Set<String> lists = new HashSet<>();
+        int count = 0;
+        for (HostPlacement part : placement.hosts()) {
+            lists.add(devices(part.resources()));
+            count += part.resources().deviceNames().size();
+        }
+        if (count == 0) {
+            return "-";
+        }
+        return lists.size() > 1
+                ? Words.count(count, "device")
+                : lists.iterator().next() + (placement.hosts().size() > 1 ? " each" : "");
+    }
+
+    static String devices(Resources resources) {
+        List<String> names = new ArrayList<>(resources.devices());
+        resources.shares().keySet().forEach(card -> names.add("part of " + card));
+        return String.join(",", names);
+    }
+
+    private static String ending(Job job, Outcome outcome) {
+        StringJoiner parts = new StringJoiner("; ");
+        if (job.state().isFinal() && job.progress().started().isPresent()) {
+            Exit exit = outcome.exit();
+            parts.add(exit.signal() == 0 ? "exit " + exit.code() : "signal " + exit.signal());
+        }
+        if (outcome.state() == State.TIMEOUT) {
+            job.spec()
+                    .timeLimit()
+                    .ifPresent(limit -> parts.add("its limit was " + Durations.print(limit)));
+        }
+        if (outcome.state() == State.CANCELLED && outcome.note().startsWith("by ")) {
+            String uid = outcome.note().substring("by ".length());
+            parts.add(
+                    "cancelled by "
+                            + (uid.equals(Long.toString(job.user().uid()))
+                                    ? job.user().name()
+                                    : "user " + uid));
+        } else if (!outcome.note().isEmpty()) {
+            parts.add(outcome.note());
+        }
+        return parts.toString();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.berth.cli.status;
+
+import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.tree.JsonWriter;
+import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Resources;
+import dev.berth.protocol.JobListing;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.Progress;
+
+import tools.jackson.core.JsonGenerator;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** What {@code berth jobs --json} prints. What a job does not have yet is left out. */
+final class JobsJson {
+    private JobsJson() {}
+
+    static String write(JobListing listing, WaitingReasons reasons, ZoneId zone) {
+        return JsonWriter.object(
+                json ->
+                        JsonWriter.objects(
+                                json,
+                                "jobs",
+                                listing.jobs(),
+                                job -> {
+                                    write(json, job);
+                                    writeProgress(json, job.progress(), listing.now(), zone);
+                                    reasons.line(job)
+                                            .ifPresent(why -> json.writeStringProperty("why", why));
+                                }));
+    }
+
+    private static void write(JsonGenerator json, Job job) {
+        json.writeNumberProperty("id", job.id());
+        json.writeStringProperty("name", job.spec().name());
+        json.writeStringProperty("user", job.user().name());
+        json.writeStringProperty("state", JobsCommand.word(job.state()));
+        json.writeStringProperty("flags", RequestFlags.print(job.spec().request()));
+        job.spec()
+                .timeLimit()
+                .ifPresent(
+                        limit -> json.writeNumberProperty("time_limit_seconds", limit.toSeconds()));
+        job.placement()
+                .map(Placement::partition)
+                .filter(name -> !name.isEmpty())
+                .ifPresent(name -> json.writeStringProperty("partition", name));
+        JsonWriter.objects(
+                json,
+                "hosts",
+                job.placement().map(Placement::hosts).orElse(List.of()),
+                part -> {
+                    json.writeStringProperty("name", part.host());
+                    write(json, part.resources());
+                });
+    }
+
+    static void write(JsonGenerator json, Resources resources) {
+        int[] cpus = resources.cpus().toArray();
+        json.writeName("cpus");
+        json.writeArray(cpus, 0, cpus.length);
+        json.writeNumberProperty("memory_mib", resources.memoryMib());
+        JsonWriter.strings(json, "devices", resources.deviceNames());
+    }
+
+    private static void writeProgress(
+            JsonGenerator json, Progress progress, Instant now, ZoneId zone) {
+        json.writeStringProperty("submitted", time(progress.submitted(), zone));
+        progress.started().ifPresent(time -> json.writeStringProperty("started", time(time, zone)));
+        progress.ended().ifPresent(time -> json.writeStringProperty("ended", time(time, zone)));
+        json.writeNumberProperty("elapsed_seconds", progress.elapsed(now).toSeconds());
+        if (progress.started().isPresent() && progress.ended().isPresent()) {
+            json.writeNumberProperty("exit_code", progress.exit().code());
+            json.writeNumberProperty("signal", progress.exit().signal());
+        }
+        progress.outcome()
+                .map(Outcome::note)
+                .filter(note -> !note.isEmpty())
+                .ifPresent(note -> json.writeStringProperty("note", note));
+    }
+
+    private static String time(Instant time, ZoneId zone) {
+        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                time.truncatedTo(ChronoUnit.SECONDS).atZone(zone));
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * What squeue, sinfo and sacct print. Each kind of row has one table of fields, from which a format
+ * in any of the three notations makes a layout.
+ */
+@NullMarked
+package dev.berth.formats.slurm.report;
+
+import org.jspecify.annotations.NullMarked;
