@@ -9,6 +9,8 @@ import dev.berth.formats.tree.Node;
 import dev.berth.formats.tree.Trees;
 import dev.berth.placement.cluster.Cluster;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -24,6 +26,9 @@ final class ClusterFileReader {
     private final ClusterDraft draft;
     private final Map<String, String> placesOfHosts = new HashMap<>();
     private final List<Node> unnamed = new ArrayList<>();
+    private @Nullable Described previous;
+
+    private record Described(Node node, Entry entry) {}
 
     ClusterFileReader(Source source, ClusterDraft draft) {
         this.source = source;
@@ -105,7 +110,7 @@ final class ClusterFileReader {
             Entry entry =
                     byEarlier.computeIfAbsent(
                             draft.hosts.getOrDefault(name, Entry.BLANK),
-                            earlier -> new HostReader(node, earlier, draft).read());
+                            earlier -> readEntry(node, earlier));
             draft.hosts.put(
                     name, new Entry(entry.host().withName(name), entry.busy(), entry.outages()));
         }
@@ -114,12 +119,35 @@ final class ClusterFileReader {
         }
     }
 
+    /** Generated files list thousands of hosts that differ only in name. Those are read once. */
+    private Entry readEntry(Node node, Entry earlier) {
+        if (!earlier.equals(Entry.BLANK)) {
+            return new HostReader(node, earlier, draft).read();
+        }
+        if (previous == null || !differOnlyInName(previous.node.entries(), node.entries())) {
+            previous = new Described(node, new HostReader(node, earlier, draft).read());
+        }
+        return previous.entry;
+    }
+
+    private static boolean differOnlyInName(List<Node> first, List<Node> second) {
+        boolean alike = first.size() == second.size();
+        for (int at = 0; alike && at < first.size(); at++) {
+            Node one = first.get(at);
+            Node other = second.get(at);
+            alike =
+                    one.saysTheSameAs(other)
+                            || (one.key().equals("name") && other.key().equals("name"));
+        }
+        return alike;
+    }
+
     private BadInputException notAClusterFile(String problem) {
         return new BadInputException(
                 Texts.printable(source.name())
                         + ": "
                         + problem
-                        + "; one is YAML or JSON that starts with hosts:, as examples/lab.yaml"
-                        + " does");
+                        + "; expected YAML or JSON that starts with hosts:, as in"
+                        + " examples/lab.yaml");
     }
 }

@@ -78,7 +78,7 @@ final class HostReader {
     Entry read() {
         Hardware hardware = draft.share(hardware());
         Host host = earlier.host().withHardware(hardware);
-        host = fields.optional("site").map(Values::name).map(host::withSite).orElse(host);
+        host = fields.optional("site").map(HostReader::site).map(host::withSite).orElse(host);
         host =
                 fields.optional("features")
                         .map(HostReader::features)
@@ -127,6 +127,15 @@ final class HostReader {
         fields.optional("links")
                 .ifPresent(node -> builder.links(DeviceReader.links(node, devices)));
         return Values.checked(entry, builder::build);
+    }
+
+    private static String site(Node node) {
+        String site = Values.text(node);
+        if (site.contains(",") || !Texts.printable(site).equals(site)) {
+            throw node.fault(
+                    Texts.quote(site) + " cannot be given to --site; use one line without commas");
+        }
+        return site;
     }
 
     private static Set<String> features(Node list) {

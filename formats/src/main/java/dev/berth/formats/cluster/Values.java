@@ -23,6 +23,8 @@ final class Values {
     private static final Pattern DECIMAL =
             Pattern.compile("-?\\d{0,20}\\.?\\d{1,40}(?:[eE][+-]?\\d{1,3})?");
 
+    private static final Pattern BLANK_BETWEEN_NAMES = Pattern.compile("[^,\\s]\\s++[^,\\s]");
+
     private Values() {}
 
     /** Builds part of the model, whose complaints are given the node's place. */
@@ -65,7 +67,7 @@ final class Values {
     private static String name(Node node, String name) {
         if (!NAME.matcher(name).matches()) {
             throw node.fault(
-                    Texts.quote(name) + " cannot be a name; use letters, digits and . _ + -");
+                    Texts.quote(name) + " cannot be a name; use A-Z, a-z, 0-9 and . _ + -");
         }
         return name;
     }
@@ -74,6 +76,10 @@ final class Values {
     static List<String> hostNames(Node node) {
         List<String> names = new ArrayList<>();
         for (Node list : node.oneOrMore()) {
+            if (BLANK_BETWEEN_NAMES.matcher(list.text()).find()) {
+                throw list.fault(
+                        "a name cannot have a space; to give several, put commas between them");
+            }
             for (String name : list.read(HostLists::expand)) {
                 names.add(name(list, name));
             }

@@ -47,7 +47,9 @@ final class JsonEvents {
         } catch (UnexpectedEndOfInputException _) {
             throw builder.fault(line, "the JSON stops before its end; was the file cut short?");
         } catch (JacksonException failure) {
-            String problem = failure.getOriginalMessage().replaceFirst(" \\((for |start ).*", "");
+            String problem =
+                    failure.getOriginalMessage()
+                            .replaceFirst("(?s)( \\((for|start) |: enable `).*", "");
             throw builder.fault(
                     failure.getLocation() == null ? line : failure.getLocation().getLineNr(),
                     "this is not valid JSON: " + Texts.printable(problem));

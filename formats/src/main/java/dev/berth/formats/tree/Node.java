@@ -117,6 +117,22 @@ public final class Node {
         return new Fields(this, known);
     }
 
+    /** Whether both say the same, wherever they stand. */
+    public boolean saysTheSameAs(Node other) {
+        if (shape != other.shape
+                || !key.equals(other.key)
+                || !text.equals(other.text)
+                || children.size() != other.children.size()) {
+            return false;
+        }
+        for (int at = 0; at < children.size(); at++) {
+            if (!children.get(at).saysTheSameAs(other.children.get(at))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     Shape shape() {
         return shape;
     }

@@ -38,7 +38,7 @@ class ClusterSourcesTest {
             hosts:
               - &twin
                 name: gpu[01-02]
-                site: lab
+                site: Zürich West
                 features: ib, fast
                 sockets: 2
                 cores_per_socket: 2
@@ -134,6 +134,16 @@ class ClusterSourcesTest {
     }
 
     @Test
+    void neighboursThatDifferDeepDownStayDifferent() {
+        String host = "{name: %s, devices: [{kind: gpu, model: %s}]},";
+        ClusterView view =
+                read("hosts: [" + host.repeat(3).formatted("a", "T4", "b", "T4", "c", "L4") + "]");
+        assertThat(view.cluster().hosts())
+                .extracting(each -> each.name() + each.hardware().devices().getFirst().model())
+                .containsExactly("aT4", "bT4", "cL4");
+    }
+
+    @Test
     void aFileSavedOnWindowsReadsTheSame() {
         Source saved = Source.of("f", EVERYTHING.replace("\n", "\r\n").getBytes(UTF_16));
         assertThat(ClusterSources.read(List.of(saved)).hosts()).isEqualTo(read(EVERYTHING).hosts());
@@ -209,6 +219,7 @@ class ClusterSourcesTest {
                     hosts: [{name: a}, {name: a}]        → a is already described at f:1
                     hosts: [{name: a}, {memory: 1G}]     → name is missing
                     hosts: [{name: a[1-2]}]              → put quotes around a host list
+                    hosts: [{name: gpu 01}]              → a name cannot have a space
                     hosts: [{name: ../a}]                → '../a' cannot be a name
                     hosts: [{name: a}]¶---¶hosts: []     → f:3: a second document
                     {"hosts": [{"name": "a"}             → was the file cut short?
