@@ -180,7 +180,8 @@ final class Needs {
         return switch (share.unit()) {
             case SHARDS -> Words.count(share.amount(), "shard");
             case MIB -> Sizes.printMib(share.amount());
-            case MILLIONTHS -> Words.fraction(share.amount() / 1e6);
+            case MILLIONTHS ->
+                    share.amount() == 1_000_000 ? "all" : Words.fraction(share.amount() / 1e6);
         };
     }
 

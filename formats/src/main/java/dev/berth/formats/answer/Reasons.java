@@ -1,6 +1,7 @@
 package dev.berth.formats.answer;
 
 import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Explanation;
@@ -10,7 +11,7 @@ import dev.berth.placement.answer.HostGroup;
 import dev.berth.placement.answer.HostGroup.Obstacle;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.cluster.Settings;
-import dev.berth.placement.request.Clause;
+import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Devices;
@@ -27,9 +28,11 @@ import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The sentences of one explanation. However large the cluster, there are only a few. */
 final class Reasons {
@@ -51,9 +54,7 @@ final class Reasons {
         view = assessment.view();
         later = assessment.answer().verdict() == Verdict.LATER;
         holders = assessment.holders();
-        List<Clause> clauses = new ArrayList<>(explanation.conflict());
-        clauses.addAll(explanation.siteClauses());
-        conflict = new Request(clauses);
+        conflict = Causes.of(assessment.request(), explanation, view.cluster());
     }
 
     /** What is wrong, in one sentence. */
@@ -64,45 +65,103 @@ final class Reasons {
             }
         }
         Needs needs = new Needs(conflict.clauses());
-        List<String> things = needs.things();
-        String wanted =
-                things.isEmpty()
-                        ? (later ? "a CPU" : "room for the job")
-                        : Words.list(things, "and");
-        String ending = (later ? " free" : "") + needs.terms() + ".";
-        int hosts = conflict.all(HostCount.class).stream().mapToInt(HostCount::min).max().orElse(0);
-        if (hosts > 1) {
-            return things.isEmpty() && needs.terms().isEmpty()
-                    ? "The job needs "
-                            + hosts
-                            + " hosts"
-                            + needs.places()
-                            + ", and there are not that many"
-                            + (later ? " with a CPU free." : ".")
-                    : "No " + hosts + " hosts" + needs.places() + " have " + wanted + ending;
-        }
-        if (hosts == 0
-                && explanation.groups().stream()
-                        .anyMatch(group -> group.obstacle() == Obstacle.TOO_FEW)) {
-            return "Even together, the hosts" + needs.places() + " do not have " + wanted + ending;
-        }
-        if (!later && explanation.groups().isEmpty() && !needs.places().isEmpty()) {
+        if (!later
+                && !needs.places().isEmpty()
+                && (explanation.groups().isEmpty() || noneMatch())) {
             return "There is no host" + needs.places() + ".";
         }
-        List<String> named = conflict.names(Names.Selector.REQUIRED_HOSTS);
+        if (isOnlyOutages()) {
+            return "Every host" + needs.places() + " that could take it is out of service.";
+        }
+        if (later
+                && leastHosts() < 2
+                && conflict.has(Option.Kind.EXCLUSIVE)
+                && needs.things().size() == 1) {
+            return "No host" + needs.places() + " is idle.";
+        }
+        if (needs.things().isEmpty()
+                && !conflict.all(Features.class).isEmpty()
+                && !later
+                && leastHosts() < 2) {
+            return "There are not enough hosts" + needs.places() + ".";
+        }
+        List<String> things = needs.things();
+        String wanted =
+                (things.isEmpty() ? "a CPU" : Words.list(things, "and")) + needs.terms() + ".";
+        if (leastHosts() > 1) {
+            return tooFewHosts(needs, wanted);
+        }
+        if (maySpanHosts()) {
+            return "Even together, the hosts"
+                    + needs.places()
+                    + (later ? " cannot spare " : " do not have ")
+                    + wanted;
+        }
         String both = things.size() == 2 ? "both " : "";
-        if (!named.isEmpty()
+        List<String> named = conflict.names(Names.Selector.REQUIRED_HOSTS);
+        if (named.size() == 1
                 && conflict.all(Names.class).size() == 1
                 && conflict.all(Features.class).isEmpty()) {
-            return "Host"
-                    + (named.size() == 1 ? " " : "s ")
-                    + Words.hosts(named, "does not", "do not all")
-                    + " have "
+            return "Host "
+                    + Words.hosts(named)
+                    + (later ? " cannot spare " : " does not have ")
                     + both
-                    + wanted
-                    + ending;
+                    + wanted;
         }
-        return "No host" + needs.places() + " has " + both + wanted + ending;
+        return "No host" + needs.places() + (later ? " can spare " : " has ") + both + wanted;
+    }
+
+    private String tooFewHosts(Needs needs, String wanted) {
+        int able =
+                explanation.groups().stream()
+                        .filter(group -> group.obstacle() == Obstacle.TOO_FEW)
+                        .mapToInt(group -> group.hosts().size())
+                        .sum();
+        if (Causes.hasTotals(conflict) || able >= leastHosts()) {
+            return "No "
+                    + leastHosts()
+                    + " hosts"
+                    + needs.places()
+                    + (later ? " can spare " : " together have ")
+                    + wanted;
+        }
+        String opening =
+                "The job needs "
+                        + leastHosts()
+                        + " hosts"
+                        + needs.places()
+                        + ", and "
+                        + (able == 0 ? "none" : "only " + able);
+        if (!later && needs.things().isEmpty() && needs.terms().isEmpty()) {
+            return opening + (able > 1 ? " exist." : " exists.");
+        }
+        return opening + (later ? " can spare " : able > 1 ? " have " : " has ") + wanted;
+    }
+
+    private boolean isOnlyOutages() {
+        List<Obstacle> obstacles =
+                explanation.groups().stream()
+                        .map(HostGroup::obstacle)
+                        .filter(obstacle -> obstacle != Obstacle.LACKS)
+                        .distinct()
+                        .toList();
+        return obstacles.equals(List.of(Obstacle.OUT_OF_SERVICE));
+    }
+
+    private int leastHosts() {
+        return conflict.all(HostCount.class).stream()
+                .mapToInt(HostCount::min)
+                .max()
+                .orElse(conflict.names(Names.Selector.REQUIRED_HOSTS).size());
+    }
+
+    private boolean maySpanHosts() {
+        List<HostCount> counts = conflict.all(HostCount.class);
+        boolean forTheJob =
+                conflict.count(Quantity.TASKS).orElse(1) > 1
+                        || explanation.groups().stream()
+                                .anyMatch(group -> group.obstacle() == Obstacle.TOO_FEW);
+        return leastHosts() > 1 || (forTheJob && (counts.isEmpty() || counts.getLast().max() > 1));
     }
 
     /** The facts behind the headline, a sentence each. */
@@ -147,12 +206,17 @@ final class Reasons {
     /** For a column: what the job waits for, and who has it. */
     String line() {
         List<String> labels = List.copyOf(held().keySet());
-        if (labels.isEmpty() && !explanation.outOfService().isEmpty()) {
+        if (isOnlyOutages() && !explanation.outOfService().isEmpty()) {
             return outage(explanation.outOfService().getFirst()).replaceFirst("\\.$", "");
         }
         String headline = headline();
         return headline.substring(0, headline.length() - 1)
                 + (labels.isEmpty() ? "" : "; held by " + Words.some(labels, 2, "and"));
+    }
+
+    private boolean noneMatch() {
+        return explanation.groups().stream()
+                .noneMatch(group -> new Request(group.unmet()).all(Features.class).isEmpty());
     }
 
     private boolean isSoleCause(UnknownName unknown) {
@@ -162,26 +226,26 @@ final class Reasons {
     private void addGroups(List<String> sentences) {
         // Hosts that the placer tells apart may be the same in words.
         Map<List<String>, List<String>> hostsByState = new LinkedHashMap<>();
-        for (HostGroup group : explanation.groups()) {
-            if (group.obstacle() != Obstacle.OUT_OF_SERVICE
-                    || explanation.outOfService().isEmpty()) {
-                hostsByState
-                        .computeIfAbsent(state(group), _ -> new ArrayList<>())
-                        .addAll(group.hosts());
-            }
+        List<HostGroup> groups = new ArrayList<>(explanation.groups());
+        groups.sort(Comparator.comparing(group -> group.obstacle() == Obstacle.LACKS));
+        for (HostGroup group : groups) {
+            state(group)
+                    .ifPresent(
+                            state ->
+                                    hostsByState
+                                            .computeIfAbsent(state, _ -> new ArrayList<>())
+                                            .addAll(group.hosts()));
         }
         int shown = 0;
         int others = 0;
         for (Map.Entry<List<String>, List<String>> entry : hostsByState.entrySet()) {
             List<String> state = entry.getKey();
+            List<String> hosts = HostLists.sorted(entry.getValue());
             if (shown++ < MAX_GROUPS) {
                 sentences.add(
-                        Words.hosts(entry.getValue(), state.get(0), state.get(1))
-                                + " "
-                                + state.get(2)
-                                + ".");
+                        Words.hosts(hosts, state.get(0), state.get(1)) + " " + state.get(2) + ".");
             } else {
-                others += entry.getValue().size();
+                others += hosts.size();
             }
         }
         if (others > 0) {
@@ -193,42 +257,38 @@ final class Reasons {
     }
 
     /** A verb for one host, the verb for several, and the rest of the sentence. */
-    private List<String> state(HostGroup group) {
+    private Optional<List<String>> state(HostGroup group) {
         Request unmet = new Request(group.unmet());
+        boolean lacks = group.obstacle() == Obstacle.LACKS;
         if (group.obstacle() == Obstacle.OUT_OF_SERVICE) {
-            return List.of("is", "are", "out of service");
+            // The outages name these hosts, with the reason.
+            return Optional.empty();
+        }
+        if (later && lacks && !maySpanHosts()) {
+            return Optional.of(List.of("could", "could", "not take it even when idle"));
         }
         if (!unmet.all(Features.class).isEmpty()) {
-            return List.of("lacks", "lack", "the features");
+            return Optional.of(List.of("does", "do", "not match the constraint"));
         }
         if (group.obstacle() == Obstacle.BUSY && unmet.has(Option.Kind.EXCLUSIVE)) {
-            return List.of("is", "are", "in use");
+            return Optional.of(List.of("is", "are", "in use"));
         }
-        boolean free = later && group.obstacle() != Obstacle.LACKS;
         List<HostView> hosts = group.hosts().stream().map(view::host).toList();
-        List<String> supplies = Supplies.of(hosts, conflict.clauses(), free);
+        List<String> supplies = Supplies.of(hosts, conflict.clauses(), later);
         if (supplies.isEmpty()) {
-            return switch (group.obstacle()) {
-                case LACKS ->
-                        List.of(
-                                "cannot",
-                                "cannot",
-                                "meet "
-                                        + Texts.shorten(
-                                                RequestFlags.print(
-                                                        group.unmet().isEmpty()
-                                                                ? conflict
-                                                                : unmet)));
-                case BUSY, OUT_OF_SERVICE -> List.of("is", "are", "full");
-                case TOO_FEW -> List.of("could", "could", "take part of it");
-            };
+            return group.obstacle() == Obstacle.BUSY
+                    ? Optional.of(List.of("is", "are", "full"))
+                    : Optional.empty();
         }
-        String had =
-                Words.list(supplies, "and") + (free ? " free" : later ? " even when idle" : "");
-        return List.of(
-                "has",
-                hosts.size() > 1 && !had.startsWith("no ") ? "each have" : "have",
-                had + (group.obstacle() == Obstacle.TOO_FEW ? "" : wiring(unmet)));
+        String had = Words.list(supplies, "and") + (later ? " free" : "");
+        boolean plenty =
+                group.obstacle() != Obstacle.TOO_FEW
+                        && supplies.stream().noneMatch(supply -> supply.startsWith("no "));
+        return Optional.of(
+                List.of(
+                        "has",
+                        had.startsWith("no ") ? "have" : "each have",
+                        had + (plenty ? wiring(unmet) : "")));
     }
 
     /** Why enough of everything is still not enough. */
@@ -302,11 +362,10 @@ final class Reasons {
                     case FEATURE -> "No host has the feature " + name;
                 };
         List<String> known = unknown.known().stream().map(Texts::shorten).toList();
-        return missing
-                + (known.isEmpty()
-                        ? ""
-                        : "; the cluster has " + Words.some(known, MAX_KNOWN, "and"))
-                + ".";
+        String others =
+                (known.size() == 1 ? "; there is only " : "; there are ")
+                        + Words.some(known, MAX_KNOWN, "and");
+        return missing + (known.isEmpty() ? "" : others) + ".";
     }
 
     private static String outage(OutOfService outage) {

@@ -6,6 +6,7 @@ import dev.berth.placement.hardware.Device;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.SameAttribute;
@@ -58,6 +59,11 @@ final class Supplies {
                 supplies.share(share);
             } else if (clause.requirement() instanceof Count count) {
                 supplies.count(count.quantity());
+            } else if (clause.requirement().subject() == Closeness.Between.GPU_AND_NIC
+                    && views.stream()
+                            .flatMap(view -> view.host().hardware().devices().stream())
+                            .noneMatch(Device::isNic)) {
+                supplies.phrases.add("no NIC");
             }
         }
         return List.copyOf(supplies.phrases);
@@ -121,7 +127,8 @@ final class Supplies {
         long leastMemory = gpus ? conflict.count(Quantity.GPU_MEMORY).orElse(0) : 0;
         boolean oneModel =
                 gpus && conflict.all(SameAttribute.class).contains(SameAttribute.GPU_MODEL);
-        String quality = (leastMemory > 0 ? " that large" : "") + (oneModel ? " of one model" : "");
+        String quality =
+                (leastMemory > 0 ? " that large" : "") + (oneModel ? " of any one model" : "");
         counted(
                 host -> {
                     Map<String, Long> counts = new HashMap<>();

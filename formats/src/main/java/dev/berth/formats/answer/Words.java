@@ -59,9 +59,9 @@ public final class Words {
                 + items.getLast();
     }
 
-    /** As {@link #list}, with those past the limit only counted. */
+    /** As {@link #list}, with two or more past the limit only counted. */
     public static String some(List<String> items, int limit, String conjunction) {
-        return items.size() <= limit
+        return items.size() <= limit + 1
                 ? list(items, conjunction)
                 : String.join(", ", items.subList(0, limit))
                         + " "

@@ -15,9 +15,11 @@ import dev.berth.placement.request.Requirement;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,7 +110,7 @@ public final class RequestFlags {
 
     /** As {@link #print(Request)}, for some of a request's clauses. */
     public static String print(List<Clause> clauses) {
-        return join(clauses.stream().map(RequestFlags::print).toList());
+        return join(holding(clauses).stream().map(RequestFlags::print).toList());
     }
 
     /** One clause as a flag. */
@@ -124,7 +126,7 @@ public final class RequestFlags {
             change.to().ifPresent(to -> respelt.put(to, print(change)));
         }
         return join(
-                suggestion.request().clauses().stream()
+                holding(suggestion.request().clauses()).stream()
                         .map(clause -> respelt.getOrDefault(clause, print(clause)))
                         .toList());
     }
@@ -155,6 +157,13 @@ public final class RequestFlags {
             }
         }
         return clauses;
+    }
+
+    /** Of two clauses on one subject the later holds, and printing both could change which. */
+    private static Collection<Clause> holding(List<Clause> clauses) {
+        Map<Object, Clause> bySubject = new LinkedHashMap<>();
+        clauses.forEach(clause -> bySubject.put(clause.requirement().subject(), clause));
+        return bySubject.values();
     }
 
     /** Of a repeated flag only the last counts, so the entries of one list are put together. */

@@ -52,13 +52,24 @@ public final class HostLists {
         return List.copyOf(names);
     }
 
+    /** The names by stem and then by number, so that they compress well. */
+    public static List<String> sorted(Collection<String> names) {
+        return names.stream()
+                .map(Name::of)
+                .sorted(
+                        Comparator.comparing(Name::stem)
+                                .thenComparingInt(name -> name.digits.length())
+                                .thenComparing(Name::digits))
+                .map(name -> name.stem + name.digits)
+                .toList();
+    }
+
     /** The shortest list that expands to these names in this order. */
     public static String compress(Collection<String> names) {
         return String.join(",", groups(names));
     }
 
-    /** The parts of {@link #compress}, one for each run of names with the same stem. */
-    public static List<String> groups(Collection<String> names) {
+    private static List<String> groups(Collection<String> names) {
         List<Name> parsed = names.stream().map(Name::of).toList();
         List<String> groups = new ArrayList<>();
         int start = 0;
