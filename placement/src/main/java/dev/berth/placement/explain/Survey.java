@@ -360,20 +360,22 @@ final class Survey {
                                         (device, asked) -> asked && device.kind().equals(kind))));
         if (!whole.takesPart(hosts.kind(), hosts.kind().empty())
                 || whole.takesPart(hosts.kind(), hosts.supply())) {
-            return deviceKinds.isEmpty() ? taken : devices(hosts, host, (_, asked) -> asked);
+            Resources wanted = devices(hosts, host, (_, asked) -> asked);
+            return wanted.isEmpty() ? taken : wanted;
         }
+        // What is out of service is counted on only if freeing everything would not do.
+        HostView mended =
+                takesPart(hosts.kind(), host.release(taken)) ? host : host.withOutages(List.of());
         Resources needed = taken;
         for (Resources sort : sorts) {
             Resources rest = needed.minus(sort);
-            HostView freed = host.release(rest).withOutages(List.of());
-            needed =
-                    whole.takesPart(
-                                    hosts.kind(),
-                                    view.with(freed).index().supply(view.position(host.name())))
-                            ? rest
-                            : needed;
+            needed = takesPart(hosts.kind(), mended.release(rest)) ? rest : needed;
         }
         return needed;
+    }
+
+    private boolean takesPart(HostKind kind, HostView host) {
+        return whole.takesPart(kind, view.with(host).index().supply(view.position(host.name())));
     }
 
     /**

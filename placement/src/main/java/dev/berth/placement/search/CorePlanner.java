@@ -26,11 +26,6 @@ final class CorePlanner {
                         || (!problem.topology.isCoarse() && unbound(0, 0) != null));
     }
 
-    /** The best grade that any set of GPUs could get. */
-    int bestGrade() {
-        return binding == Binding.EXTRA_CPUS ? CorePlan.BOUND + 1 : CorePlan.SPREAD;
-    }
-
     /** The best bound plan, or null if there is none. */
     @Nullable CorePlan bound(long gpus) {
         if (!problem.topology.hasCores()) {
@@ -56,7 +51,9 @@ final class CorePlanner {
             }
             case EXTRA_CPUS -> {
                 CorePlan plan = null;
-                for (int extra = 1; extra < Long.bitCount(gpus) && plan == null; extra++) {
+                for (int extra = Math.max(1, localities.fewestToReach() - problem.slotsInAll());
+                        extra < Long.bitCount(gpus) && plan == null;
+                        extra++) {
                     plan = attempt(gpus, localities, false, extra);
                 }
                 yield plan;

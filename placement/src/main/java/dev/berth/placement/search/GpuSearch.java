@@ -33,7 +33,6 @@ import java.util.Map;
  * all sets with the same localities. Harm only breaks ties, of which a limited number are compared.
  */
 final class GpuSearch {
-    private static final int NO_PLAN = -1;
 
     private final HostProblem problem;
     private final Topology topology;
@@ -43,6 +42,7 @@ final class GpuSearch {
     private final CorePlanner planner;
     private final @Nullable NicSearch nics;
     private final GpuCandidates candidates;
+    private final GradeBounds bounds;
     private final Map<Long, Integer> grades = new HashMap<>();
 
     /** The lower bound for the set being built. */
@@ -52,6 +52,11 @@ final class GpuSearch {
     private final Score best;
     private int level;
     private int ties;
+
+    /** The zones of some chosen GPUs that have none in common, and how many those GPUs are. */
+    private long apartZones;
+
+    private int apartGpus;
 
     private long plannedGpus;
     private @Nullable CorePlan planned;
@@ -72,6 +77,7 @@ final class GpuSearch {
         candidates =
                 new GpuCandidates(
                         problem, nics == null ? free : nics.servable(free), binding, nics != null);
+        bounds = new GradeBounds(problem, binding, candidates.all());
         partial = new Score(topology.levels().size(), nics != null);
         trial = new Score(topology.levels().size(), nics != null);
         best = new Score(topology.levels().size(), nics != null);
@@ -79,7 +85,10 @@ final class GpuSearch {
 
     Fit run(OtherDevices others) {
         int wanted = problem.part.gpus();
-        partial.setGrade(planner.bestGrade());
+        partial.setGrade(
+                binding == Binding.PREFERRED && goal == Goal.ANY
+                        ? CorePlan.UNBOUND
+                        : bounds.ofAny());
         if (Long.bitCount(candidates.all()) < wanted
                 || (nics != null
                         && !nics.lowerBound(candidates.all(), wanted, partial.keys, Score.NICS))) {
@@ -121,13 +130,21 @@ final class GpuSearch {
                 continue;
             }
             budget.step();
-            long compatible = untried & topology.gpusWithin(level, topology.position(gpu));
+            long compatible =
+                    untried
+                            & topology.gpusWithin(level, topology.position(gpu))
+                            & bounds.partners(gpu);
             if (Long.bitCount(compatible) >= matching.missing() - 1 && matching.add(serves[gpu])) {
                 boolean mixed = partial.mixesModels();
                 partial.setMixesModels(mixed || (chosen & ~topology.sameModel(gpu)) != 0);
-                count(gpu, chosen, 1);
+                int grade = partial.grade();
+                long apart =
+                        (topology.gpuZones(gpu) & apartZones) == 0 ? topology.gpuZones(gpu) : 0;
+                count(gpu, chosen, apart, 1);
+                partial.setGrade(Math.max(grade, bounds.reaching(apartGpus)));
                 extend(chosen | (1L << gpu), compatible, i + 1, matching, serves);
-                count(gpu, chosen, -1);
+                partial.setGrade(grade);
+                count(gpu, chosen, apart, -1);
                 partial.setMixesModels(mixed);
                 matching.removeLast();
             }
@@ -136,7 +153,9 @@ final class GpuSearch {
     }
 
     /** Pairs at the closest level go uncounted, so that a partial score can already be a tie. */
-    private void count(int gpu, long chosen, int sign) {
+    private void count(int gpu, long chosen, long apart, int sign) {
+        apartZones ^= apart;
+        apartGpus += apart == 0 ? 0 : sign;
         int position = topology.position(gpu);
         for (int at = candidates.closestLevel() + 1; at <= level; at++) {
             long exactly =
@@ -148,15 +167,17 @@ final class GpuSearch {
 
     private boolean mayWin(Score score) {
         if (bestPlan == null || goal == Goal.ANY) {
-            return bestPlan == null;
+            return bestPlan == null && score.grade() != GradeBounds.IMPOSSIBLE;
         }
         int order = score.compareExactly(best);
         return order < 0 || (order == 0 && ties < Limits.GPU_TIES);
     }
 
     private boolean wins(Score score) {
-        return bestPlan == null
-                || (mayWin(score) && (score.compareExactly(best) < 0 || score.harmsLessThan(best)));
+        return mayWin(score)
+                && (bestPlan == null
+                        || score.compareExactly(best) < 0
+                        || score.harmsLessThan(best));
     }
 
     /** Sharpens the set's score step by step, the cheapest first, for as long as it could win. */
@@ -165,24 +186,32 @@ final class GpuSearch {
             return;
         }
         trial.copyFrom(partial);
-        int grade = grade(gpus);
-        trial.setGrade(grade);
-        if (grade == NO_PLAN || !mayWin(trial)) {
-            return;
-        }
-        if (nics != null
-                && !(nics.lowerBound(gpus, problem.part.gpus(), trial.keys, Score.NICS)
-                        && mayWin(trial))) {
+        long localities = candidates.localityKey(gpus);
+        Integer known =
+                partial.grade() == CorePlan.UNBOUND
+                        ? Integer.valueOf(CorePlan.UNBOUND)
+                        : grades.get(localities);
+        trial.setGrade(known != null ? known : partial.grade());
+        if (!mayWin(trial)
+                || (nics != null
+                        && !(nics.lowerBound(gpus, problem.part.gpus(), trial.keys, Score.NICS)
+                                && mayWin(trial)))) {
             return;
         }
         ties += bestPlan != null && trial.compareExactly(best) == 0 ? 1 : 0;
         double harm = candidates.harm(gpus);
         trial.setHarm(0, harm);
+        if (known == null && wins(trial)) {
+            CorePlan plan = boundPlan(gpus);
+            trial.setGrade(plan != null ? plan.grade() : bounds.unbound());
+            grades.put(localities, trial.grade());
+        }
         if (!wins(trial)
                 || (nics != null && !(nics.solve(gpus, trial.keys, Score.NICS) && wins(trial)))) {
             return;
         }
-        CorePlan plan = grade == CorePlan.UNBOUND ? planner.unbound(gpus, 0) : boundPlan(gpus);
+        CorePlan plan =
+                trial.grade() == CorePlan.UNBOUND ? planner.unbound(gpus, 0) : boundPlan(gpus);
         if (plan == null) {
             return;
         }
@@ -195,23 +224,6 @@ final class GpuSearch {
             bestPlan = plan;
             bestNics = nics == null ? bestNics : nics.chosen();
         }
-    }
-
-    private int grade(long gpus) {
-        if (binding == Binding.PREFERRED && goal == Goal.ANY) {
-            return CorePlan.UNBOUND;
-        }
-        long key = candidates.localityKey(gpus);
-        Integer grade = grades.get(key);
-        if (grade == null) {
-            CorePlan plan = boundPlan(gpus);
-            grade =
-                    plan != null
-                            ? plan.grade()
-                            : binding == Binding.PREFERRED ? CorePlan.UNBOUND : NO_PLAN;
-            grades.put(key, grade);
-        }
-        return grade;
     }
 
     private @Nullable CorePlan boundPlan(long gpus) {

@@ -152,7 +152,13 @@ final class JobSearch {
         }
         Window even = Window.even(demand, hosts);
         Window open = Window.open(demand);
-        Split split = within(even, members(even, false, hosts), hosts);
+        // To show that a job fits, a few of the emptiest hosts are mostly enough.
+        long few = goal == Goal.ANY ? 4L * hosts : Long.MAX_VALUE;
+        List<Member> members = members(even, false, hosts, few);
+        Split split = within(even, members, hosts);
+        if (split == null && members.size() >= hosts && goal == Goal.ANY) {
+            split = within(even, members(even, false, hosts, Long.MAX_VALUE), hosts);
+        }
         return split != null || mustBeEven || open.isPoint()
                 ? split
                 : within(open, openMembers(), hosts);
@@ -160,7 +166,8 @@ final class JobSearch {
 
     private List<Member> openMembers() {
         if (openMembers == null) {
-            openMembers = members(Window.open(demand), true, demand.counts().maxHosts());
+            openMembers =
+                    members(Window.open(demand), true, demand.counts().maxHosts(), Long.MAX_VALUE);
         }
         return openMembers;
     }
@@ -168,7 +175,7 @@ final class JobSearch {
     /**
      * The hosts that can take some part in the window, best first; none if a required one cannot.
      */
-    private List<Member> members(Window window, boolean roomiestFirst, int hosts) {
+    private List<Member> members(Window window, boolean roomiestFirst, int hosts, long sought) {
         record Entry(Taker.Capacity capacity, Packing.Ranked rank) {}
         List<Member> members = new ArrayList<>();
         for (Taker taker : required) {
@@ -179,9 +186,12 @@ final class JobSearch {
             members.add(new Member(taker.hosts().first(), capacity, true));
         }
         List<Entry> entries = new ArrayList<>();
-        for (Taker taker : optional) {
+        long found = 0;
+        for (int i = optional.size() - 1; i >= 0 && found < sought; i--) {
+            Taker taker = optional.get(i);
             Taker.Capacity capacity = taker.capacity(window);
             if (capacity != null) {
+                found += taker.hosts().members().size();
                 entries.add(
                         new Entry(
                                 capacity,

@@ -38,6 +38,10 @@ final class Localities {
         return zones[group];
     }
 
+    int gpus(int group) {
+        return gpus[group];
+    }
+
     long union() {
         return union;
     }

@@ -24,6 +24,7 @@ final class OneHostSearch {
     private Packing.@Nullable Ranked best;
     private @Nullable Fit ideal;
     private int ties;
+    private int mostTies;
 
     OneHostSearch(Query query, Part part, Goal goal, Fitter fitter, Packing packing) {
         this.query = query;
@@ -35,6 +36,7 @@ final class OneHostSearch {
 
     /** One seat, or none. */
     List<Seat> run(HostIndex index) {
+        mostTies = Limits.hostTies(index.size());
         List<HostKind> kinds = index.kinds();
         kinds.sort(Comparator.comparingLong(kind -> kind.example().weight()));
         for (HostKind kind : kinds) {
@@ -66,11 +68,11 @@ final class OneHostSearch {
                             new Seat(hosts.first(), hosts.kind(), hosts.supply(), part, fit));
             best = best == null || ranked.compareTo(best) < 0 ? ranked : best;
         }
-        if (goal == Goal.ANY || ++ties < Limits.HOST_TIES) {
+        if (goal == Goal.ANY || ++ties < mostTies) {
             return goal == Goal.BEST;
         }
         if (ideal == null) {
-            ideal = HostSolver.solve(query, hosts.kind(), hosts.kind().empty().parts(), part, goal);
+            ideal = fitter.fit(query, hosts.kind(), hosts.kind().empty(), part, goal);
         }
         return ideal.compareQuality(best.seat().fit()) < 0;
     }

@@ -33,6 +33,10 @@ final class Score {
         harm = other.harm;
     }
 
+    int grade() {
+        return (int) keys[GRADE];
+    }
+
     void setGrade(int grade) {
         keys[GRADE] = grade;
     }

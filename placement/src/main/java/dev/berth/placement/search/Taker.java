@@ -3,10 +3,12 @@ package dev.berth.placement.search;
 import dev.berth.placement.index.HostClass;
 import dev.berth.placement.index.Supply;
 import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Requirement.Closeness;
 
 import org.jspecify.annotations.Nullable;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A class of hosts, and the parts of a job that one of them can take. */
@@ -120,7 +122,12 @@ final class Taker {
                 return true;
             }
         }
-        Part least = window.isPoint() ? null : demand.part(window.low);
+        // More tasks may be smaller ones, or bring more NICs, and so fit where fewer do not.
+        boolean growsSteadily =
+                demand.clauses()
+                        .about(List.of(Quantity.TASKS_PER_SOCKET, Closeness.Between.GPU_AND_NIC))
+                        .isEmpty();
+        Part least = window.isPoint() || !growsSteadily ? null : demand.part(window.low);
         return least != null
                 && take(window.low) == null
                 && !HostSolver.mightFitUnbound(query, hosts.kind(), hosts.supply().parts(), least);

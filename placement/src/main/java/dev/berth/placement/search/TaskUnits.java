@@ -17,6 +17,9 @@ import java.util.Set;
  * orders in which like tasks could be placed are tried once.
  */
 final class TaskUnits {
+    // A task's slots may move between zones until the last task is placed.
+    private static final int[] NOT_YET_KNOWN = {};
+
     private final HostProblem problem;
     private final Topology topology;
     private final Booking booking;
@@ -171,7 +174,7 @@ final class TaskUnits {
         int slots = problem.slotsPerTask;
         int owner = batches.size();
         int mark = booking.mark();
-        batches.add(new CorePlan.Batch(1, 0, tasksIn, unit));
+        batches.add(new CorePlan.Batch(1, 0, NOT_YET_KNOWN, unit));
         for (int scope = 0; scope < scopes.length; scope++) {
             long zones = scopes[scope] & localities.union();
             if (mostTasks(scope) > 0 && problem.roomIn(zones) >= slots) {
@@ -224,7 +227,7 @@ final class TaskUnits {
                 budget.step();
                 int mark = booking.mark();
                 booking.open(zones, batches.size());
-                batches.add(new CorePlan.Batch(count, larger, tasksIn, gpu));
+                batches.add(new CorePlan.Batch(count, larger, NOT_YET_KNOWN, gpu));
                 tasksIn[scope] += count;
                 if (booking.complete(problem.slotsFor(count, larger), problem.slotsPerTask)
                         && dealTasks(
