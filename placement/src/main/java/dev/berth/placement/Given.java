@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A job's part on one host, beside the host's view, for the checker. */
 record Given(HostView view, HostPlacement part) {
@@ -69,6 +70,11 @@ record Given(HostView view, HostPlacement part) {
 
     List<Core> cores(IdSet cpus) {
         return hardware().cores().stream().filter(core -> core.cpus().intersects(cpus)).toList();
+    }
+
+    Map<Integer, Long> coresBySocket() {
+        return hardware().cores().stream()
+                .collect(Collectors.groupingBy(Core::socket, Collectors.counting()));
     }
 
     /** The most tasks that have a CPU in any one place. */

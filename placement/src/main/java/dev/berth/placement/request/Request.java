@@ -6,6 +6,7 @@ import dev.berth.placement.request.Requirement.Option;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -38,11 +39,13 @@ public record Request(List<Clause> clauses) {
 
     /** The requirements of one kind, in order. */
     public <T extends Requirement> List<T> all(Class<T> kind) {
-        return clauses.stream()
-                .map(Clause::requirement)
-                .filter(kind::isInstance)
-                .map(kind::cast)
-                .toList();
+        List<T> found = new ArrayList<>();
+        for (Clause clause : clauses) {
+            if (kind.isInstance(clause.requirement())) {
+                found.add(kind.cast(clause.requirement()));
+            }
+        }
+        return Collections.unmodifiableList(found);
     }
 
     /** The number given for a quantity, if any. */

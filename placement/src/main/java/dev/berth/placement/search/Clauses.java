@@ -15,6 +15,7 @@ import dev.berth.placement.request.Requirement.Share;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +32,14 @@ final class Clauses {
 
     private final Map<Object, Clause> bySubject = new LinkedHashMap<>();
 
+    private final Map<Quantity, Long> numbers = new EnumMap<>(Quantity.class);
+
     Clauses(Request request) {
         for (Clause clause : request.clauses()) {
             bySubject.put(clause.requirement().subject(), clause);
+            if (clause.requirement() instanceof Count count) {
+                numbers.put(count.quantity(), count.value());
+            }
         }
     }
 
@@ -133,8 +139,7 @@ final class Clauses {
 
     /** The number given, or 0. */
     long number(Quantity quantity) {
-        Clause clause = bySubject.get(quantity);
-        return clause == null ? 0 : ((Count) clause.requirement()).value();
+        return numbers.getOrDefault(quantity, 0L);
     }
 
     /** As {@link #number}, for what is counted and so fits an int. */

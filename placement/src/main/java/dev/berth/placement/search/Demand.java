@@ -39,6 +39,7 @@ final class Demand {
     private final boolean exclusive;
     private final long diskMib;
     private final int gpusPerTask;
+    private final @Nullable Part wholeJob;
 
     Demand(
             Clauses clauses,
@@ -73,6 +74,7 @@ final class Demand {
         allMemory = namesMemory && ((Count) memory.getFirst().requirement()).value() == 0;
         exclusive = clauses.has(Option.Kind.EXCLUSIVE);
         diskMib = clauses.number(Quantity.DISK_PER_HOST);
+        wholeJob = counts.minHosts() == 1 ? part(totals(1)) : null;
         if (clauses.has(Option.Kind.EVEN)
                 && IntStream.rangeClosed(counts.minHosts(), counts.maxHosts())
                         .noneMatch(this::dividesEvenly)) {
@@ -193,6 +195,11 @@ final class Demand {
             }
         }
         return true;
+    }
+
+    /** The whole job as one part, or null if it cannot be on one host. */
+    @Nullable Part wholeJob() {
+        return wholeJob;
     }
 
     /** The part with these amounts, or null if no host may take them. */

@@ -53,7 +53,7 @@ final class JobSearch {
     }
 
     private List<Seat> onOneHost() {
-        Part part = demand.part(demand.totals(1));
+        Part part = demand.wholeJob();
         Set<Integer> named = query.rules().required();
         return part == null
                 ? List.of()
@@ -192,15 +192,17 @@ final class JobSearch {
             Taker.Capacity capacity = taker.capacity(window);
             if (capacity != null) {
                 found += taker.hosts().members().size();
+                Seat seat =
+                        taker.seat(
+                                taker.hosts().first(),
+                                capacity.example,
+                                roomiestFirst ? Goal.ANY : goal);
                 entries.add(
                         new Entry(
                                 capacity,
-                                packing.rank(
-                                        demand,
-                                        taker.seat(
-                                                taker.hosts().first(),
-                                                capacity.example,
-                                                roomiestFirst ? Goal.ANY : goal))));
+                                goal == Goal.ANY
+                                        ? new Packing.Ranked(seat, 0)
+                                        : packing.rank(demand, seat)));
             }
         }
         Comparator<Entry> order = (_, _) -> 0;

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** A class of hosts, and the parts of a job that one of them can take. */
 final class Taker {
@@ -64,9 +65,12 @@ final class Taker {
                 : null;
     }
 
-    /** Seats a part that is known to fit. */
+    /** Seats a part that it was found to take. */
     Seat seat(int position, Part part, Goal goal) {
-        Fit fit = fitter.fit(query, hosts.kind(), hosts.supply(), part, goal);
+        Fit fit =
+                goal == Goal.ANY
+                        ? Objects.requireNonNull(fits.get(part))
+                        : fitter.fit(query, hosts.kind(), hosts.supply(), part, goal);
         return new Seat(position, hosts.kind(), hosts.supply(), part, fit);
     }
 

@@ -194,19 +194,31 @@ public final class HostView {
 
     /** Whether all of this is free and in service. */
     public boolean canTake(Resources wanted) {
-        Resources free = free();
-        for (Map.Entry<String, Long> share : wanted.shares().entrySet()) {
-            long units = host.hardware().device(share.getKey()).map(this::freeUnits).orElse(0L);
-            if (share.getValue() > units || wanted.devices().contains(share.getKey())) {
-                return false;
-            }
+        boolean free =
+                isInService()
+                        && capacity.cpus().containsAll(wanted.cpus())
+                        && !taken.cpus().intersects(wanted.cpus())
+                        && wanted.diskMib() <= Math.max(0, capacity.diskMib() - taken.diskMib());
+        for (Map.Entry<Integer, Long> memory : wanted.memoryByNode().entrySet()) {
+            free &= memory.getValue() <= freeMemoryMib(memory.getKey());
         }
-        Resources lacking = wanted.minus(free);
-        return isInService()
-                && lacking.cpus().isEmpty()
-                && lacking.memoryByNode().isEmpty()
-                && lacking.diskMib() == 0
-                && lacking.devices().isEmpty();
+        for (String name : wanted.devices()) {
+            free &=
+                    capacity.devices().contains(name)
+                            && isInService(name)
+                            && !taken.devices().contains(name)
+                            && !taken.shares().containsKey(name)
+                            && !wanted.shares().containsKey(name);
+        }
+        for (Map.Entry<String, Long> share : wanted.shares().entrySet()) {
+            free &=
+                    share.getValue()
+                            <= host.hardware()
+                                    .device(share.getKey())
+                                    .map(this::freeUnits)
+                                    .orElse(0L);
+        }
+        return free;
     }
 
     /**
