@@ -1,0 +1,26 @@
+package dev.berth.formats.slurm.job;
+
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.StepId;
+
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+
+/** The lines that Slurm's users, and their tools, look for in a job's output. */
+public final class JobNotices {
+    private JobNotices() {}
+
+    /**
+     * Such as {@code *** JOB 12 ON gpu01 CANCELLED AT 2026-01-05T10:00:00 DUE TO TIME LIMIT ***}.
+     */
+    public static String stopped(StepId step, String host, State cause, LocalDateTime time) {
+        return "berth: error: *** "
+                + (step.number() == StepId.BATCH ? "JOB " + step.job() : "STEP " + step.label())
+                + " ON "
+                + host
+                + " CANCELLED AT "
+                + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.withNano(0))
+                + (cause == State.TIMEOUT ? " DUE TO TIME LIMIT" : "")
+                + " ***";
+    }
+}
