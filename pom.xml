@@ -17,6 +17,7 @@
     <module>formats</module>
     <module>protocol</module>
     <module>agent</module>
+    <module>controller</module>
     <module>cli</module>
   </modules>
 
@@ -26,8 +27,9 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <jmh.version>1.37</jmh.version>
-    <format.java>java</format.java>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
+    <build.java>java</build.java>
+    <!-- The formatter splits long strings, which StringConcatToTextBlock would then object to. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -186,7 +188,7 @@
         <jdk>25</jdk>
       </activation>
       <properties>
-        <format.java>${java.home}/bin/java</format.java>
+        <build.java>${java.home}/bin/java</build.java>
       </properties>
     </profile>
     <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
@@ -269,7 +271,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${format.java}</executable>
+                  <executable>${build.java}</executable>
                   <includePluginDependencies>true</includePluginDependencies>
                   <commandlineArgs>@scripts/format.args -cp %classpath scripts/Format.java ${format.mode}</commandlineArgs>
                 </configuration>

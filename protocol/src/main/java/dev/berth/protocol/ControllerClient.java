@@ -30,6 +30,7 @@ import io.grpc.Metadata;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.MetadataUtils;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -47,7 +48,7 @@ public final class ControllerClient {
     /** What became of a job or a step that was asked for. */
     public sealed interface Admission {
         /** It is on disk. For a job, the step is its main one. */
-        record Accepted(StepId step) implements Admission {}
+        record Accepted(StepId step, boolean started) implements Admission {}
 
         record Unplaceable(Allocator.Assessment assessment) implements Admission {}
     }
@@ -102,7 +103,7 @@ public final class ControllerClient {
 
     private static Admission admission(AdmissionResult result) {
         return result.hasAccepted()
-                ? new Admission.Accepted(StepWire.decode(result.getAccepted()))
+                ? new Admission.Accepted(StepWire.decode(result.getAccepted()), result.getStarted())
                 : new Admission.Unplaceable(QueryWire.decode(result.getUnplaceable()));
     }
 
@@ -158,7 +159,13 @@ public final class ControllerClient {
 
     /** The hosts, and what running jobs leave free on them. */
     public ClusterView cluster() {
-        return QueryWire.decode(call(stub::showCluster, ShowClusterCall.getDefaultInstance()));
+        return cluster(List.of());
+    }
+
+    /** Only those of these hosts that are in the cluster; all if none is named. */
+    public ClusterView cluster(List<String> hosts) {
+        return QueryWire.decode(
+                call(stub::showCluster, ShowClusterCall.newBuilder().addAllHosts(hosts).build()));
     }
 
     /** What a job submitted now would get. */

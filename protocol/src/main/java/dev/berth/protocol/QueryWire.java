@@ -3,9 +3,10 @@ package dev.berth.protocol;
 import static dev.berth.protocol.Wire.map;
 
 import dev.berth.placement.answer.Answer;
-import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Placement;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.ClaimMessage;
 import dev.berth.protocol.wire.ClusterViewMessage;
@@ -77,12 +78,14 @@ public final class QueryWire {
     }
 
     public static ClusterViewMessage encode(ClusterView view) {
-        return encode(view.cluster(), view.hosts());
+        return encode(view, view.hosts());
     }
 
-    private static ClusterViewMessage encode(Cluster cluster, List<HostView> hosts) {
+    /** Only some of the view's hosts. */
+    public static ClusterViewMessage encode(ClusterView view, List<HostView> hosts) {
         return ClusterViewMessage.newBuilder()
-                .setSite(ClusterWire.encode(cluster.withHosts(List.of())))
+                .setNested(view.isNested())
+                .setSite(ClusterWire.encode(view.cluster().withHosts(List.of())))
                 .setHosts(HostWire.encode(hosts))
                 .build();
     }
@@ -94,6 +97,19 @@ public final class QueryWire {
                 ClusterView.empty(
                         ClusterWire.decode(message.getSite())
                                 .withHosts(map(hosts, HostView::host)));
+        if (message.getNested()) {
+            view =
+                    view.within(
+                            new Placement(
+                                    map(
+                                            hosts,
+                                            host ->
+                                                    new HostPlacement(
+                                                            host.name(),
+                                                            host.capacity(),
+                                                            List.of())),
+                                    ""));
+        }
         for (HostView host : hosts) {
             view = view.with(host);
         }
@@ -113,7 +129,7 @@ public final class QueryWire {
         return AssessmentMessage.newBuilder()
                 .setRequest(RequestWire.encode(assessment.request()))
                 .setAnswer(AnswerWire.encode(answer))
-                .setView(encode(assessment.view().cluster(), map(hosts, assessment.view()::host)))
+                .setView(encode(assessment.view(), map(hosts, assessment.view()::host)))
                 .addAllHolders(map(assessment.holders(), QueryWire::encode))
                 .build();
     }

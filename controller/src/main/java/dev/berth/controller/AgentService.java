@@ -1,0 +1,247 @@
+package dev.berth.controller;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.controller.store.Store;
+import dev.berth.protocol.JobWire;
+import dev.berth.protocol.StepWire;
+import dev.berth.protocol.wire.AgentMessage;
+import dev.berth.protocol.wire.AgentsGrpc;
+import dev.berth.protocol.wire.HelloMessage;
+import dev.berth.protocol.wire.LaunchMessage;
+import dev.berth.protocol.wire.OrderMessage;
+import dev.berth.protocol.wire.PayloadMessage;
+import dev.berth.protocol.wire.RelayResult;
+import dev.berth.protocol.wire.SignalMessage;
+import dev.berth.protocol.wire.StepEndedMessage;
+import dev.berth.protocol.wire.StepOnHostMessage;
+import dev.berth.protocol.wire.StopMessage;
+import dev.berth.protocol.wire.WelcomeMessage;
+import dev.berth.scheduler.Action;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.StepId;
+
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The agents' connections: sends them the scheduler's actions, and it their reports. Thread-safe.
+ */
+final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
+    private static final Logger LOG = LoggerFactory.getLogger(AgentService.class);
+    private static final Executor AFTER_A_PAUSE =
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
+    private static final RelayResult FINISHED = RelayResult.newBuilder().setFinished(true).build();
+
+    private final EventLoop loop;
+    private final Store store;
+    private final long epoch;
+    private final Map<String, Connection> byHost = new ConcurrentHashMap<>();
+    private final AtomicLong lastTicket = new AtomicLong();
+
+    AgentService(EventLoop loop, Store store, long epoch) {
+        this.loop = loop;
+        this.store = store;
+        this.epoch = epoch;
+    }
+
+    @Override
+    public StreamObserver<AgentMessage> serve(StreamObserver<OrderMessage> orders) {
+        return new Connection(orders);
+    }
+
+    @Override
+    public void perform(Action action) {
+        Connection connection = byHost.get(action.host());
+        if (connection == null) {
+            return;
+        }
+        StepOnHostMessage part = StepWire.encode(action.step().id(), action.host());
+        OrderMessage.Builder order = OrderMessage.newBuilder();
+        connection.send(
+                switch (action) {
+                    case Action.Launch launch -> order.setLaunch(encode(launch));
+                    case Action.Stop stop ->
+                            order.setStop(
+                                    stop(
+                                            part,
+                                            stop.signal(),
+                                            stop.step()
+                                                    .progress()
+                                                    .outcome()
+                                                    .orElseThrow()
+                                                    .state()));
+                    case Action.Signal signal ->
+                            order.setSignal(
+                                    SignalMessage.newBuilder()
+                                            .setPart(part)
+                                            .setSignal(signal.signal())
+                                            .setToDescendants(signal.toDescendants()));
+                });
+    }
+
+    private LaunchMessage encode(Action.Launch launch) {
+        Program program = launch.step().spec().program();
+        return LaunchMessage.newBuilder()
+                .setJob(JobWire.encode(launch.job()))
+                .setStep(StepWire.encode(launch.step()))
+                .setHost(launch.host())
+                .setPayload(
+                        PayloadMessage.newBuilder()
+                                .setScript(
+                                        program.isBatch()
+                                                ? store.content(program.scriptHash())
+                                                : ByteString.EMPTY)
+                                .setEnvironment(store.content(program.environmentHash())))
+                .build();
+    }
+
+    private static StopMessage stop(StepOnHostMessage part, int signal, State cause) {
+        return StopMessage.newBuilder()
+                .setPart(part)
+                .setSignal(signal)
+                .setCause(JobWire.encode(cause))
+                .build();
+    }
+
+    /** Passes a read or a write to the step's host. Cancelling the future gives it up. */
+    CompletableFuture<RelayResult> relay(StepOnHostMessage part, OrderMessage.Builder order) {
+        if (!isActive(part)) {
+            return CompletableFuture.completedFuture(FINISHED);
+        }
+        Connection connection = byHost.get(part.getHost());
+        return connection == null
+                ? CompletableFuture.failedFuture(away(part.getHost()))
+                : connection.ask(order);
+    }
+
+    private boolean isActive(StepOnHostMessage part) {
+        return loop.snapshot()
+                .step(StepWire.decode(part.getStep()))
+                .filter(step -> step.activeHosts().contains(part.getHost()))
+                .isPresent();
+    }
+
+    private static RuntimeException away(String host) {
+        return Status.UNAVAILABLE
+                .withDescription("the agent of " + host + " is not connected")
+                .asRuntimeException();
+    }
+
+    private final class Connection implements StreamObserver<AgentMessage> {
+        private final StreamObserver<OrderMessage> orders;
+        private final Map<Long, CompletableFuture<RelayResult>> relayed = new ConcurrentHashMap<>();
+        private volatile boolean closed;
+
+        Connection(StreamObserver<OrderMessage> orders) {
+            this.orders = orders;
+        }
+
+        synchronized void send(OrderMessage.Builder order) {
+            if (!closed) {
+                orders.onNext(order.setEpoch(epoch).build());
+            }
+        }
+
+        CompletableFuture<RelayResult> ask(OrderMessage.Builder order) {
+            long ticket = lastTicket.incrementAndGet();
+            CompletableFuture<RelayResult> answer = new CompletableFuture<>();
+            relayed.put(ticket, answer);
+            var _ = answer.whenComplete((_, _) -> relayed.remove(ticket));
+            send(order.setTicket(ticket));
+            return answer;
+        }
+
+        @Override
+        public void onNext(AgentMessage message) {
+            switch (message.getKindCase()) {
+                case HELLO -> welcome(message.getHello());
+                case STEP_ENDED -> ended(message.getStepEnded());
+                case RELAYED -> {
+                    CompletableFuture<RelayResult> answer =
+                            relayed.get(message.getRelayed().getTicket());
+                    if (answer != null) {
+                        answer.complete(message.getRelayed());
+                    }
+                }
+                case KIND_NOT_SET -> LOG.warn("An agent sent a message of an unknown kind");
+            }
+        }
+
+        private void welcome(HelloMessage hello) {
+            Map<String, Set<StepId>> claimed = new HashMap<>();
+            hello.getHostsList().forEach(host -> claimed.put(host, new HashSet<>()));
+            for (StepOnHostMessage part : hello.getClaimedList()) {
+                claimed.computeIfAbsent(part.getHost(), _ -> new HashSet<>())
+                        .add(StepWire.decode(part.getStep()));
+                if (!isActive(part)) {
+                    // Its hardware may be someone else's by now.
+                    send(
+                            OrderMessage.newBuilder()
+                                    .setStop(stop(part, Signals.KILL, State.CANCELLED)));
+                }
+            }
+            claimed.keySet().forEach(host -> byHost.put(host, this));
+            commitThenSend(
+                    new Input.AgentConnected(claimed),
+                    OrderMessage.newBuilder().setWelcome(WelcomeMessage.getDefaultInstance()));
+        }
+
+        private void ended(StepEndedMessage message) {
+            StepOnHostMessage part = message.getPart();
+            commitThenSend(
+                    new Input.StepEnded(
+                            StepWire.decode(part.getStep()),
+                            part.getHost(),
+                            StepWire.decode(message.getReport())),
+                    OrderMessage.newBuilder().setForget(part));
+        }
+
+        /**
+         * What an agent reports has happened, so it cannot be refused; it is offered until the
+         * store takes it.
+         */
+        private void commitThenSend(Input input, OrderMessage.Builder acknowledgement) {
+            var _ =
+                    loop.send(input)
+                            .whenComplete(
+                                    (_, failure) -> {
+                                        if (failure == null) {
+                                            send(acknowledgement);
+                                        } else if (!closed) {
+                                            AFTER_A_PAUSE.execute(
+                                                    () -> commitThenSend(input, acknowledgement));
+                                        }
+                                    });
+        }
+
+        @Override
+        public void onError(Throwable cause) {
+            onCompleted();
+        }
+
+        @Override
+        public void onCompleted() {
+            closed = true;
+            byHost.values().removeIf(this::equals);
+            relayed.values()
+                    .forEach(answer -> answer.completeExceptionally(away("the step's host")));
+        }
+    }
+}

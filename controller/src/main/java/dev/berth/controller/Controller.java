@@ -1,0 +1,94 @@
+package dev.berth.controller;
+
+import dev.berth.controller.store.History;
+import dev.berth.controller.store.Store;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Scheduler;
+import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.StepId;
+
+import io.grpc.ServerInterceptors;
+import io.grpc.ServerServiceDefinition;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The controller of one instance: the scheduler on its store, behind the services that a gRPC
+ * server offers.
+ */
+public final class Controller implements AutoCloseable {
+    /** After a restart, a command that was showing a step's output has this long to come back. */
+    private static final Duration TIME_TO_REATTACH = Duration.ofMinutes(1);
+
+    private final EventLoop loop;
+    private final Waiters waiters;
+    private final List<ServerServiceDefinition> services;
+
+    /**
+     * Loads the state and starts the event loop.
+     *
+     * @param cluster the hosts with nothing taken
+     * @param ownerUid the only user that it serves
+     */
+    public Controller(
+            Store store, History history, ClusterView cluster, long ownerUid, InstantSource clock) {
+        Allocator allocator = new Allocator();
+        loop = new EventLoop(new Scheduler(allocator), store, cluster, clock);
+        waiters = new Waiters(loop);
+        AgentService agents = new AgentService(loop, store, store.beginEpoch());
+        ControllerService commands =
+                new ControllerService(loop, allocator, new Queries(loop, history), waiters, agents);
+        services =
+                List.of(
+                        agents.bindService(),
+                        ServerInterceptors.intercept(commands, new Identity(ownerUid)));
+
+        Launcher launcher = agents;
+        SchedulerState inherited = loop.snapshot();
+        loop.start(List.of(transition -> transition.actions().forEach(launcher::perform), waiters));
+        CompletableFuture.delayedExecutor(TIME_TO_REATTACH.toSeconds(), TimeUnit.SECONDS)
+                .execute(() -> cancelUnattended(inherited));
+    }
+
+    public List<ServerServiceDefinition> services() {
+        return services;
+    }
+
+    /**
+     * A foreground command cancels its step when it dies, unless it died while the daemon was away.
+     */
+    private void cancelUnattended(SchedulerState inherited) {
+        for (Job job : inherited.jobs()) {
+            Set<StepId> foreground = new HashSet<>();
+            inherited.steps(job.id()).forEach(step -> foreground.add(step.id()));
+            foreground.add(job.mainStep());
+            for (StepId step : foreground) {
+                if (step.number() != StepId.BATCH && !waiters.isAwaited(step)) {
+                    var _ =
+                            loop.send(
+                                    new Input.Cancel(
+                                            job.user(),
+                                            job.id(),
+                                            OptionalInt.of(step.number()),
+                                            Signals.TERMINATE));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        loop.close();
+    }
+}

@@ -1,0 +1,357 @@
+package dev.berth.controller;
+
+import dev.berth.controller.store.Content;
+import dev.berth.formats.text.Durations;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.JobWire;
+import dev.berth.protocol.QueryWire;
+import dev.berth.protocol.RequestWire;
+import dev.berth.protocol.StepWire;
+import dev.berth.protocol.wire.AdmissionResult;
+import dev.berth.protocol.wire.AssessCall;
+import dev.berth.protocol.wire.AssessmentMessage;
+import dev.berth.protocol.wire.AwaitCall;
+import dev.berth.protocol.wire.ClusterViewMessage;
+import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.JobListingMessage;
+import dev.berth.protocol.wire.JobQueryMessage;
+import dev.berth.protocol.wire.OrderMessage;
+import dev.berth.protocol.wire.PayloadMessage;
+import dev.berth.protocol.wire.ReadOutputMessage;
+import dev.berth.protocol.wire.RelayResult;
+import dev.berth.protocol.wire.ShowClusterCall;
+import dev.berth.protocol.wire.SignalCall;
+import dev.berth.protocol.wire.SignalResult;
+import dev.berth.protocol.wire.StartStepCall;
+import dev.berth.protocol.wire.SubmitCall;
+import dev.berth.protocol.wire.WriteInputMessage;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
+
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * What commands call. Changes go to the event loop; all else is answered from snapshots, off its
+ * thread.
+ */
+final class ControllerService extends ControllerGrpc.ControllerImplBase {
+    private static final Logger LOG = LoggerFactory.getLogger(ControllerService.class);
+    private static final Executor OFF_THE_LOOP = Thread::startVirtualThread;
+
+    private final EventLoop loop;
+    private final Allocator allocator;
+    private final Queries queries;
+    private final Waiters waiters;
+    private final AgentService agents;
+
+    ControllerService(
+            EventLoop loop,
+            Allocator allocator,
+            Queries queries,
+            Waiters waiters,
+            AgentService agents) {
+        this.loop = loop;
+        this.allocator = allocator;
+        this.queries = queries;
+        this.waiters = waiters;
+        this.agents = agents;
+    }
+
+    @Override
+    public void submit(SubmitCall call, StreamObserver<AdmissionResult> answer) {
+        answerLater(
+                answer,
+                () -> {
+                    JobSpec spec = JobWire.decode(call.getSpec());
+                    Limits.check(
+                            loop.snapshot().jobs().size() + 1L,
+                            Limits.ACTIVE_JOBS,
+                            "waiting and running jobs");
+                    spec.labels()
+                            .values()
+                            .forEach(
+                                    label ->
+                                            Limits.check(
+                                                    label.length(),
+                                                    Limits.NAME_LENGTH,
+                                                    "the length of a comment, account or QOS"));
+                    return admit(
+                            spec.name(),
+                            spec.program(),
+                            call.getPayload(),
+                            program ->
+                                    new Input.Submit(Identity.caller(), spec.withProgram(program)));
+                });
+    }
+
+    @Override
+    public void startStep(StartStepCall call, StreamObserver<AdmissionResult> answer) {
+        answerLater(
+                answer,
+                () -> {
+                    StepSpec spec = StepWire.decode(call.getSpec());
+                    Limits.check(
+                            loop.snapshot().steps(call.getJob()).size() + 1L,
+                            Limits.ACTIVE_STEPS_OF_A_JOB,
+                            "a job's waiting and running steps");
+                    return admit(
+                            spec.name(),
+                            spec.program(),
+                            call.getPayload(),
+                            program ->
+                                    new Input.StartStep(call.getJob(), spec.withProgram(program)));
+                });
+    }
+
+    private CompletableFuture<AdmissionResult> admit(
+            String name, Program program, PayloadMessage payload, Function<Program, Input> input) {
+        Limits.check(name.length(), Limits.NAME_LENGTH, "the length of a name");
+        Limits.check(payload.getScript().size(), Limits.PAYLOAD_BYTES, "a script's bytes");
+        Limits.check(
+                payload.getEnvironment().size(), Limits.PAYLOAD_BYTES, "an environment's bytes");
+        Content environment = Content.of(payload.getEnvironment());
+        Content script = Content.of(payload.getScript());
+        Program stored =
+                program.withHashes(
+                        script.bytes().isEmpty() ? "" : script.hash(), environment.hash());
+        return loop.send(
+                        input.apply(stored),
+                        stored.isBatch() ? List.of(environment, script) : List.of(environment))
+                .thenCompose(this::admission);
+    }
+
+    private CompletableFuture<AdmissionResult> admission(Reply reply) {
+        return switch (reply) {
+            case Reply.JobAccepted(Job job) -> accepted(job.mainStep(), job.state());
+            case Reply.StepAccepted(Step step) -> accepted(step.id(), step.state());
+            case Reply.Unplaceable refusal ->
+                    CompletableFuture.supplyAsync(
+                            () ->
+                                    AdmissionResult.newBuilder()
+                                            .setUnplaceable(
+                                                    QueryWire.encode(allocator.assess(refusal)))
+                                            .build(),
+                            OFF_THE_LOOP);
+            case Reply.OverTimeLimit(String partition, Duration limit) ->
+                    throw Status.INVALID_ARGUMENT
+                            .withDescription(
+                                    "Requested time limit is invalid (missing or exceeds some"
+                                            + " limit): partition "
+                                            + partition
+                                            + " allows up to --time="
+                                            + Durations.printSacct(limit))
+                            .asRuntimeException();
+            case Reply.NotActive _, Reply.Done _ ->
+                    throw Status.FAILED_PRECONDITION
+                            .withDescription(
+                                    "the job is not running, so no step can start in it. To start a"
+                                            + " new job from here, unset SLURM_JOB_ID")
+                            .asRuntimeException();
+        };
+    }
+
+    private static CompletableFuture<AdmissionResult> accepted(StepId step, State state) {
+        return CompletableFuture.completedFuture(
+                AdmissionResult.newBuilder()
+                        .setAccepted(StepWire.encode(step))
+                        .setStarted(state != State.PENDING)
+                        .build());
+    }
+
+    @Override
+    public void cancel(SignalCall call, StreamObserver<SignalResult> answer) {
+        answerLater(
+                answer,
+                () ->
+                        signalled(
+                                new Input.Cancel(
+                                        Identity.caller(),
+                                        call.getJob(),
+                                        step(call),
+                                        signal(call))));
+    }
+
+    @Override
+    public void signal(SignalCall call, StreamObserver<SignalResult> answer) {
+        answerLater(
+                answer,
+                () ->
+                        signalled(
+                                new Input.Signal(
+                                        call.getJob(),
+                                        step(call),
+                                        signal(call),
+                                        QueryWire.decode(call.getReach()))));
+    }
+
+    private static OptionalInt step(SignalCall call) {
+        return call.hasStep() ? OptionalInt.of(call.getStep()) : OptionalInt.empty();
+    }
+
+    private static int signal(SignalCall call) {
+        Limits.check(Integer.toUnsignedLong(call.getSignal()), Signals.MAX, "a signal's number");
+        return call.getSignal();
+    }
+
+    private CompletableFuture<SignalResult> signalled(Input input) {
+        return loop.send(input)
+                .thenApply(
+                        reply ->
+                                SignalResult.newBuilder()
+                                        .setWasActive(reply instanceof Reply.Done)
+                                        .build());
+    }
+
+    @Override
+    public void listJobs(JobQueryMessage call, StreamObserver<JobListingMessage> answer) {
+        answerNow(
+                answer,
+                () -> {
+                    Limits.check(
+                            (long) call.getIdsCount() + call.getNamesCount() + call.getUsersCount(),
+                            Limits.QUERY_TERMS,
+                            "ids, names and users in one query");
+                    return QueryWire.encode(queries.list(QueryWire.decode(call)));
+                });
+    }
+
+    @Override
+    public void await(AwaitCall call, StreamObserver<JobListingMessage> answer) {
+        StepId step = StepWire.decode(call.getStep());
+        answerLater(
+                answer,
+                () ->
+                        untilCancelled(answer, waiters.await(step, call.getUntilEnd()))
+                                .thenApplyAsync(
+                                        _ -> QueryWire.encode(queries.one(step)), OFF_THE_LOOP));
+    }
+
+    @Override
+    public void showCluster(ShowClusterCall call, StreamObserver<ClusterViewMessage> answer) {
+        ClusterView view = loop.snapshot().ledger().view();
+        answerNow(
+                answer,
+                () ->
+                        call.getHostsCount() == 0
+                                ? QueryWire.encode(view)
+                                : QueryWire.encode(
+                                        view,
+                                        call.getHostsList().stream()
+                                                .distinct()
+                                                .filter(view::contains)
+                                                .map(view::host)
+                                                .toList()));
+    }
+
+    @Override
+    public void assess(AssessCall call, StreamObserver<AssessmentMessage> answer) {
+        answerNow(
+                answer,
+                () -> {
+                    SchedulerState state = loop.snapshot();
+                    if (call.hasRequest()) {
+                        return QueryWire.encode(
+                                allocator.assess(
+                                        state,
+                                        RequestWire.decode(call.getRequest()),
+                                        !call.getBrief()));
+                    }
+                    return state.job(call.getWaitingJob())
+                            .filter(job -> job.state() == State.PENDING)
+                            .map(job -> QueryWire.encode(allocator.assess(state, job)))
+                            .orElse(AssessmentMessage.getDefaultInstance());
+                });
+    }
+
+    @Override
+    public void readOutput(ReadOutputMessage call, StreamObserver<RelayResult> answer) {
+        answerLater(
+                answer,
+                () ->
+                        untilCancelled(
+                                answer,
+                                agents.relay(
+                                        call.getPart(),
+                                        OrderMessage.newBuilder().setReadOutput(call))));
+    }
+
+    @Override
+    public void writeInput(WriteInputMessage call, StreamObserver<RelayResult> answer) {
+        answerLater(
+                answer,
+                () ->
+                        untilCancelled(
+                                answer,
+                                agents.relay(
+                                        call.getPart(),
+                                        OrderMessage.newBuilder().setWriteInput(call))));
+    }
+
+    private static <T> CompletableFuture<T> untilCancelled(
+            StreamObserver<?> answer, CompletableFuture<T> wait) {
+        ((ServerCallStreamObserver<?>) answer).setOnCancelHandler(() -> wait.cancel(false));
+        return wait;
+    }
+
+    private static <T> void answerNow(StreamObserver<T> answer, Supplier<T> work) {
+        answerLater(answer, () -> CompletableFuture.completedFuture(work.get()));
+    }
+
+    private static <T> void answerLater(
+            StreamObserver<T> answer, Supplier<CompletableFuture<T>> work) {
+        try {
+            var _ =
+                    work.get()
+                            .whenComplete(
+                                    (result, failure) -> {
+                                        if (failure == null) {
+                                            answer.onNext(result);
+                                            answer.onCompleted();
+                                        } else {
+                                            fail(answer, failure);
+                                        }
+                                    });
+        } catch (RuntimeException failure) {
+            fail(answer, failure);
+        }
+    }
+
+    private static void fail(StreamObserver<?> answer, Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null
+                        ? failure.getCause()
+                        : failure;
+        if (cause instanceof StatusRuntimeException) {
+            answer.onError(cause);
+        } else if (!(cause instanceof CancellationException)) {
+            LOG.error("A call failed", cause);
+            answer.onError(Status.INTERNAL.asRuntimeException());
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.berth.controller;
+
+import io.grpc.Status;
+
+/** The most that one call may bring or ask for. */
+final class Limits {
+    static final int PAYLOAD_BYTES = 4 << 20;
+    static final int NAME_LENGTH = 1024;
+    static final int ACTIVE_JOBS = 1_000_000;
+    static final int ACTIVE_STEPS_OF_A_JOB = 10_000;
+    static final int QUERY_TERMS = 10_000;
+
+    private Limits() {}
+
+    static void check(long amount, long limit, String what) {
+        if (amount > limit) {
+            throw Status.INVALID_ARGUMENT
+                    .withDescription(
+                            "the limit on " + what + " is " + limit + ", and this makes " + amount)
+                    .asRuntimeException();
+        }
+    }
+}

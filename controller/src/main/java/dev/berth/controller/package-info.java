@@ -1,0 +1,5 @@
+/** Runs the scheduler: decide, commit, act. */
+@NullMarked
+package dev.berth.controller;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.berth.controller.store;
+
+import com.google.common.collect.Iterables;
+
+import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
+
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads what has ended, and so has left memory. Thread-safe, on a connection of its own. */
+public final class History {
+    private static final int IDS_PER_QUERY = 500;
+
+    private final Handle reader;
+
+    History(Handle reader) {
+        this.reader = reader;
+    }
+
+    /** The ended jobs that match, newest first, and no more than {@code limit}. */
+    public synchronized List<Job> jobs(JobQuery wanted, Instant endedSince, int limit) {
+        // With ids to go by, the plus sign keeps SQLite from choosing the index on the end.
+        StringBuilder text = new StringBuilder("SELECT body FROM job WHERE ");
+        text.append(
+                wanted.ids().isEmpty() ? "ended >= :since" : "+ended >= :since AND id IN (<ids>)");
+        if (!wanted.names().isEmpty()) {
+            text.append(" AND name IN (<names>)");
+        }
+        if (!wanted.users().isEmpty()) {
+            text.append(" AND (user_name IN (<users>) OR CAST(user_id AS TEXT) IN (<users>))");
+        }
+        try (Query query = reader.createQuery(text + " ORDER BY ended DESC LIMIT :limit")) {
+            query.bind("since", endedSince.toEpochMilli()).bind("limit", limit);
+            bindUnlessEmpty(query, "ids", wanted.ids());
+            bindUnlessEmpty(query, "names", wanted.names());
+            bindUnlessEmpty(query, "users", wanted.users());
+            return query.map(Rows::job).list();
+        }
+    }
+
+    private static void bindUnlessEmpty(Query query, String name, Set<?> values) {
+        if (!values.isEmpty()) {
+            query.bindList(name, values);
+        }
+    }
+
+    /** The ended steps of these jobs. */
+    public synchronized List<Step> steps(Collection<Long> jobs) {
+        List<Step> steps = new ArrayList<>();
+        for (List<Long> some : Iterables.partition(jobs, IDS_PER_QUERY)) {
+            steps.addAll(
+                    reader.createQuery(
+                                    "SELECT body FROM step WHERE ended IS NOT NULL AND job IN"
+                                            + " (<jobs>)")
+                            .bindList("jobs", some)
+                            .map(Rows::step)
+                            .list());
+        }
+        return steps;
+    }
+
+    public synchronized Optional<Step> step(StepId id) {
+        return reader.select(
+                        "SELECT body FROM step WHERE ended IS NOT NULL AND job = ? AND attempt = ?"
+                                + " AND number = ?",
+                        id.job(),
+                        id.attempt(),
+                        id.number())
+                .map(Rows::step)
+                .findOne();
+    }
+
+    synchronized void close() {
+        reader.close();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.berth.controller.store;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+
+import dev.berth.protocol.JobWire;
+import dev.berth.protocol.StepWire;
+import dev.berth.protocol.wire.JobMessage;
+import dev.berth.protocol.wire.StepMessage;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Step;
+
+import org.jdbi.v3.core.statement.StatementContext;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** Reads the body in a row's first column. */
+final class Rows {
+    private Rows() {}
+
+    static Job job(ResultSet row, StatementContext unused) throws SQLException {
+        try {
+            return JobWire.decode(JobMessage.parseFrom(row.getBytes(1)));
+        } catch (InvalidProtocolBufferException damage) {
+            throw new SQLException("a stored job is damaged", damage);
+        }
+    }
+
+    static Step step(ResultSet row, StatementContext unused) throws SQLException {
+        try {
+            return StepWire.decode(StepMessage.parseFrom(row.getBytes(1)));
+        } catch (InvalidProtocolBufferException damage) {
+            throw new SQLException("a stored step is damaged", damage);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.berth.controller.store;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.JobWire;
+import dev.berth.protocol.StepWire;
+import dev.berth.scheduler.Event;
+import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Progress;
+import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
+
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The store in one SQLite file. Its write-ahead log lets {@link History} read while commits go on.
+ */
+public final class SqliteStore implements Store, AutoCloseable {
+    /**
+     * Environments may hold secrets, so those that no job needs any more are removed after so many
+     * ends.
+     */
+    private static final int ENDS_BETWEEN_SWEEPS = 1000;
+
+    private static final int BUSY_MILLIS = 5000;
+
+    private final Handle writer;
+    private final History history;
+    private long endsUntilSweep = ENDS_BETWEEN_SWEEPS;
+
+    /** Opens the file, creating or migrating it as needed. */
+    public SqliteStore(Path file) {
+        SQLiteConfig settings = new SQLiteConfig();
+        settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        settings.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        settings.setBusyTimeout(BUSY_MILLIS);
+        settings.setGetGeneratedKeys(false);
+        SQLiteDataSource source = new SQLiteDataSource(settings);
+        source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
+        Jdbi database = Jdbi.create(source);
+        writer = database.open();
+        try {
+            Migrations.apply(writer);
+            history = new History(database.open());
+        } catch (RuntimeException failure) {
+            writer.close();
+            throw failure;
+        }
+    }
+
+    public History history() {
+        return history;
+    }
+
+    @Override
+    public long beginEpoch() {
+        return writer.inTransaction(
+                handle -> {
+                    sweep();
+                    handle.execute("UPDATE instance SET epoch = epoch + 1");
+                    return handle.createQuery("SELECT epoch FROM instance").mapTo(long.class).one();
+                });
+    }
+
+    public boolean hasActiveJobs() {
+        return writer.createQuery("SELECT id FROM job WHERE ended IS NULL LIMIT 1")
+                .mapTo(long.class)
+                .findOne()
+                .isPresent();
+    }
+
+    @Override
+    public SchedulerState load(ClusterView cluster) {
+        long lastId =
+                writer.createQuery("SELECT coalesce(max(id), 0) FROM job").mapTo(long.class).one();
+        SchedulerState jobs =
+                writer.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
+                        .map(Rows::job)
+                        .reduce(
+                                SchedulerState.empty(cluster, lastId),
+                                (state, job) -> state.apply(new Event.JobChanged(job)));
+        return writer.createQuery(
+                        "SELECT step.body FROM job JOIN step ON step.job = job.id WHERE job.ended"
+                                + " IS NULL AND step.ended IS NULL")
+                .map(Rows::step)
+                .reduce(jobs, (state, step) -> state.apply(new Event.StepChanged(step)));
+    }
+
+    @Override
+    public void commit(List<Event> events, List<Content> contents) {
+        // Only the last change to each row need be written.
+        Map<Long, Job> jobs = new LinkedHashMap<>();
+        Map<StepId, Step> steps = new LinkedHashMap<>();
+        for (Event event : events) {
+            switch (event) {
+                case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
+                case Event.StepChanged(Step step) -> steps.put(step.id(), step);
+            }
+        }
+        writer.useTransaction(
+                handle -> {
+                    // Before the writes: a step of this group may have been stopped at once, and is
+                    // still launched.
+                    if (endsUntilSweep <= 0) {
+                        sweep();
+                    }
+                    for (Content content : contents) {
+                        handle.execute(
+                                "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO"
+                                        + " NOTHING",
+                                content.hash(),
+                                content.bytes().toByteArray());
+                    }
+                    jobs.values().forEach(this::write);
+                    steps.values().forEach(this::write);
+                });
+    }
+
+    private void write(Job job) {
+        Program program = job.spec().program();
+        writer.createUpdate(
+                        "INSERT INTO job (id, user_id, user_name, name, ended, script_hash,"
+                            + " environment_hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT"
+                            + " (id) DO UPDATE SET name = excluded.name, ended = excluded.ended,"
+                            + " body = excluded.body")
+                .bind(0, job.id())
+                .bind(1, job.user().uid())
+                .bind(2, job.user().name())
+                .bind(3, job.spec().name())
+                .bind(4, end(job.progress()))
+                .bind(5, program.scriptHash())
+                .bind(6, program.environmentHash())
+                .bind(7, JobWire.encode(job).toByteArray())
+                .execute();
+    }
+
+    private void write(Step step) {
+        endsUntilSweep -= step.state().isFinal() ? 1 : 0;
+        writer.createUpdate(
+                        "INSERT INTO step (job, attempt, number, ended, environment_hash, body)"
+                                + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (job, attempt, number) DO"
+                                + " UPDATE SET ended = excluded.ended, body = excluded.body")
+                .bind(0, step.id().job())
+                .bind(1, step.id().attempt())
+                .bind(2, step.id().number())
+                .bind(3, end(step.progress()))
+                .bind(4, step.spec().program().environmentHash())
+                .bind(5, StepWire.encode(step).toByteArray())
+                .execute();
+    }
+
+    private static @Nullable Long end(Progress progress) {
+        return progress.ended().map(Instant::toEpochMilli).orElse(null);
+    }
+
+    private void sweep() {
+        writer.execute(
+                """
+                DELETE FROM content WHERE hash NOT IN (
+                    SELECT script_hash FROM job WHERE ended IS NULL
+                    UNION SELECT environment_hash FROM job WHERE ended IS NULL
+                    UNION SELECT step.environment_hash FROM job JOIN step ON step.job = job.id
+                        WHERE job.ended IS NULL AND step.ended IS NULL)
+                """);
+        // A sweep reads every waiting job, so a long queue is swept less often.
+        endsUntilSweep =
+                ENDS_BETWEEN_SWEEPS
+                        + writer.createQuery("SELECT count(*) FROM job WHERE ended IS NULL")
+                                .mapTo(long.class)
+                                .one();
+    }
+
+    @Override
+    public ByteString content(String hash) {
+        return ByteString.copyFrom(
+                writer.createQuery("SELECT body FROM content WHERE hash = ?")
+                        .bind(0, hash)
+                        .mapTo(byte[].class)
+                        .one());
+    }
+
+    @Override
+    public void close() {
+        history.close();
+        try (writer) {
+            sweep();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.berth.controller.store;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.Event;
+import dev.berth.scheduler.SchedulerState;
+
+import java.util.List;
+
+/**
+ * What the event loop needs of durable storage. Only its thread calls this. Any method may throw.
+ */
+public interface Store {
+    /** Counts this start of the controller, and returns its number. */
+    long beginEpoch();
+
+    /** Every job and step that has not ended, on this cluster. */
+    SchedulerState load(ClusterView cluster);
+
+    /** Writes all of it or none, and returns once it is on disk. */
+    void commit(List<Event> events, List<Content> contents);
+
+    /** A script or an environment of a job or step that has not ended. */
+    ByteString content(String hash);
+}
