@@ -14,8 +14,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.berth</groupId>
-      <artifactId>berth-placement</artifactId>
+      <artifactId>berth-formats</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,159 @@
+/* Reads the agent's order and starts its tasks. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/mempolicy.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "shepherd.h"
+
+enum { MASK_WORDS = 128, WORD_BITS = 8 * sizeof(unsigned long) };
+
+static void add(Strings *strings, char *item) {
+    strings->items = realloc(strings->items, (strings->count + 2) * sizeof *strings->items);
+    if (!strings->items) abort();
+    strings->items[strings->count++] = item;
+    strings->items[strings->count] = NULL;
+}
+
+static Task *add_task(Order *order, int rank) {
+    order->tasks = realloc(order->tasks, (order->task_count + 1) * sizeof *order->tasks);
+    if (!order->tasks) abort();
+    Task *task = &order->tasks[order->task_count++];
+    *task = (Task){.rank = rank};
+    for (int i = 0; i < 3; i++) task->streams[i] = (Stream){.task_end = -1, .our_end = -1};
+    return task;
+}
+
+/* Each entry is a letter, a value and a NUL. Entries after a 'T' describe that task. */
+void read_order(Order *order, const Buffer *text) {
+    Task *task = NULL;
+    for (char *entry = text->data; entry < text->data + text->size; entry += strlen(entry) + 1) {
+        char *value = entry + 1;
+        switch (*entry) {
+            case 'a': add(&order->arguments, value); break;
+            case 'e': add(task ? &task->environment : &order->environment, value); break;
+            case 'd': order->directory = value; break;
+            case 's': order->script = value; break;
+            case 'u': order->umask = atoi(value); break;
+            case 'g': order->grace_seconds = atoi(value); break;
+            case '+': order->append_output = true; break;
+            case 'l': order->whole_lines = true; break;
+            case 'k': order->stop_on_failure = true; break;
+            case 'T': task = add_task(order, atoi(value)); break;
+            case 'c': task->cpus = value; break;
+            case 'm': task->memory_nodes = value; break;
+            case '0': case '1': case '2': task->streams[*entry - '0'].path = value; break;
+        }
+    }
+}
+
+static const char *failure(const char *action, const char *object) {
+    char *text;
+    return asprintf(&text, "cannot %s %s: %s", action, object, strerror(errno)) < 0 ? action : text;
+}
+
+static void read_mask(const char *numbers, unsigned long *mask) {
+    memset(mask, 0, MASK_WORDS * sizeof *mask);
+    for (char *end; *numbers; numbers = *end ? end + 1 : end) {
+        unsigned long bit = strtoul(numbers, &end, 10);
+        if (bit < MASK_WORDS * WORD_BITS) mask[bit / WORD_BITS] |= 1UL << bit % WORD_BITS;
+    }
+}
+
+static _Noreturn void give_up(const char *action, const char *object) {
+    int code = errno;
+    dprintf(STDERR_FILENO, "berth: error: %s\n", failure(action, object));
+    _exit(code);
+}
+
+static _Noreturn void become_task(Order *order, Task *task) {
+    setpgid(0, 0); /* so that a task's `kill 0` spares the shepherd */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (int i = 0; i < 3; i++) dup2(task->streams[i].task_end, i);
+    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+
+    unsigned long mask[MASK_WORDS];
+    if (task->cpus) {
+        read_mask(task->cpus, mask);
+        if (sched_setaffinity(0, sizeof mask, (cpu_set_t *)mask) < 0) give_up("use CPUs", task->cpus);
+    }
+    if (task->memory_nodes) {
+        read_mask(task->memory_nodes, mask);
+        if (syscall(SYS_set_mempolicy, MPOL_BIND, mask, MASK_WORDS * WORD_BITS) < 0 && errno != ENOSYS)
+            give_up("use the memory of NUMA nodes", task->memory_nodes);
+    }
+    if (chdir(order->directory) < 0) give_up("enter", order->directory);
+
+    char pid[32];
+    snprintf(pid, sizeof pid, "SLURM_TASK_PID=%d", getpid());
+    add(&order->environment, pid);
+    for (int i = 0; i < task->environment.count; i++) add(&order->environment, task->environment.items[i]);
+    environ = order->environment.items; /* execvp searches the job's own PATH */
+    execvp(order->arguments.items[0], order->arguments.items);
+    give_up(order->script ? "run the interpreter named by the first line of" : "run",
+            order->script ? "the script" : order->arguments.items[0]);
+}
+
+static const char *open_stream(const Order *order, Stream *stream, bool input) {
+    if (stream->path) {
+        int writing = O_WRONLY | O_CREAT | O_APPEND | (order->append_output ? 0 : O_TRUNC);
+        stream->task_end = open(stream->path, (input ? O_RDONLY : writing) | O_CLOEXEC | O_NOCTTY, 0666);
+        return stream->task_end < 0 ? failure("open", stream->path) : NULL;
+    }
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) < 0) return failure("make", "a pipe");
+    stream->task_end = ends[!input];
+    stream->our_end = ends[input];
+    fcntl(stream->our_end, F_SETFL, O_NONBLOCK);
+    return NULL;
+}
+
+/* The script takes the place of the first argument. */
+static const char *write_script(Order *order, const char *name) {
+    int file = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
+    ssize_t size = strlen(order->script);
+    if (file < 0 || write(file, order->script, size) != size || close(file) < 0) return failure("write", name);
+    order->arguments.items[0] = realpath(name, NULL);
+    return order->arguments.items[0] ? NULL : failure("find", name);
+}
+
+static const char *prepare(Order *order, const char *script_name) {
+    const char *problem = order->script ? write_script(order, script_name) : NULL;
+    umask(order->umask);
+    /* Every file is opened before any task starts, so that no truncation loses a task's output. */
+    for (int t = 0; t < order->task_count; t++)
+        for (int i = 0; i < 3 && !problem; i++) problem = open_stream(order, &order->tasks[t].streams[i], i == 0);
+    return problem;
+}
+
+const char *start_tasks(Order *order, const char *script_name) {
+    const char *problem = prepare(order, script_name);
+    for (int t = 0; t < order->task_count; t++) {
+        Task *task = &order->tasks[t];
+        if (!problem && (task->pid = fork()) == 0) become_task(order, task);
+        if (!problem && task->pid < 0) problem = failure("start", "a task");
+        if (problem) {
+            task->ended = true;
+            task->status = 1 << 8;
+        }
+        for (int i = 0; i < 3; i++) {
+            /* An error file stays open for the notice that says why the step was stopped. */
+            if (i == 2 && task->streams[i].path) continue;
+            close(task->streams[i].task_end);
+            task->streams[i].task_end = -1;
+        }
+    }
+    return problem;
+}

@@ -1,0 +1,78 @@
+package dev.berth.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The agent's folder: a record for each step that is claimed here, and the newest epoch seen. */
+final class Spool {
+    private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
+
+    private final Path folder;
+    private long epoch;
+
+    Spool(Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        Path file = folder.resolve("epoch");
+        epoch = Files.exists(file) ? Long.parseLong(Files.readString(file).strip()) : 0;
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** Whether an order of this epoch may be obeyed. Once one has been, no older one ever is. */
+    boolean admit(long orderEpoch) throws IOException {
+        if (orderEpoch > epoch) {
+            Path draft = folder.resolve("epoch.draft");
+            Files.writeString(
+                    draft,
+                    orderEpoch + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            Files.move(draft, folder.resolve("epoch"), StandardCopyOption.ATOMIC_MOVE);
+            epoch = orderEpoch;
+        }
+        return orderEpoch == epoch;
+    }
+
+    List<StepPart> claimed() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.flatMap(file -> StepPart.named(file.getFileName().toString()).stream())
+                    .toList();
+        }
+    }
+
+    /** Empty if the step has not been claimed. */
+    Optional<StepRecord> record(StepPart part) throws IOException {
+        try {
+            return Optional.of(
+                    StepRecord.parse(
+                            new String(Files.readAllBytes(folder.resolve(part.name())), UTF_8)));
+        } catch (NoSuchFileException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** The shepherd removes its script, unless it was killed. */
+    void forget(StepPart part) {
+        try {
+            Files.deleteIfExists(folder.resolve(part.name() + ".script"));
+            Files.deleteIfExists(folder.resolve(part.name()));
+        } catch (IOException failure) {
+            LOG.warn("Cannot remove the record of {}: {}", part, failure.toString());
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The kernel and the C programs, as Java sees them. */
+@NullMarked
+package dev.berth.agent.system;
+
+import org.jspecify.annotations.NullMarked;
