@@ -18,7 +18,7 @@ final class Format {
                 arguments[0].equals("fix")
                         ? List.of("--replace")
                         : List.of("--dry-run", "--set-exit-if-changed"));
-        options.add("scripts/Format.java");
+        options.addAll(List.of("scripts/Format.java", "scripts/WithJava.java"));
         try (Stream<Path> files = Files.walk(Path.of(""))) {
             files.map(Path::toString)
                     .filter(file -> file.matches("[^/]+/src/.*\\.java"))

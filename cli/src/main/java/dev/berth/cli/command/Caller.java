@@ -2,6 +2,7 @@ package dev.berth.cli.command;
 
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
@@ -16,7 +17,15 @@ public interface Caller {
     /** The working directory, as an absolute path. */
     String directory();
 
+    int umask();
+
     ZoneId timeZone();
+
+    /** Where the caller's Berth is installed and keeps its state. */
+    Folders folders();
+
+    /** The caller's streams and signals, for a command that stands in for a job. */
+    Foreground foreground();
 
     /** The width of the terminal, or empty when standard output is not one. */
     OptionalInt terminalColumns();
@@ -46,4 +55,10 @@ public interface Caller {
      * the caller's own. Call it before any output or input.
      */
     void requireOwnProcess();
+
+    /**
+     * The reverse: once the daemon is up, leaves this JVM and runs this command line there. It does
+     * not return.
+     */
+    void continueInDaemon(List<String> commandLine);
 }

@@ -1,5 +1,7 @@
 package dev.berth.cli.command;
 
+import dev.berth.placement.answer.Verdict;
+
 /** The exit statuses of Berth's own commands. */
 public final class ExitStatus {
     public static final int DONE = 0;
@@ -10,4 +12,14 @@ public final class ExitStatus {
     public static final int UNKNOWN = 5;
 
     private ExitStatus() {}
+
+    public static int of(Verdict verdict) {
+        return switch (verdict) {
+            case NOW -> DONE;
+            case LATER -> LATER;
+            case NEVER -> NEVER;
+            case INVALID -> BAD_INPUT;
+            case UNKNOWN -> UNKNOWN;
+        };
+    }
 }

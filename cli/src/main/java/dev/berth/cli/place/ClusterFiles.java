@@ -4,6 +4,7 @@ import dev.berth.cli.command.Caller;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
 import dev.berth.formats.cluster.ClusterSources.Source;
+import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
@@ -11,6 +12,7 @@ import dev.berth.placement.view.ClusterView;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** The {@code --cluster} flag and the files that it names. */
 public final class ClusterFiles {
@@ -54,5 +56,12 @@ public final class ClusterFiles {
         String path = value.substring(equals + 1);
         return Source.of(name(path), bytes(caller, path, ClusterSources.MAX_BYTES))
                 .describing(HostLists.expand(value.substring(0, equals)));
+    }
+
+    /** The cluster that the flag describes, if it is among the arguments. */
+    public static Optional<ClusterView> readIfGiven(Caller caller, Arguments arguments) {
+        return arguments.has(FLAG)
+                ? Optional.of(read(caller, arguments.values(FLAG)))
+                : Optional.empty();
     }
 }

@@ -84,13 +84,7 @@ public final class PlaceCommand implements Command {
         } else {
             caller.print(brief ? line(verdict, text.line()) + "\n" : text.full());
         }
-        return switch (verdict) {
-            case NOW -> ExitStatus.DONE;
-            case LATER -> ExitStatus.LATER;
-            case NEVER -> ExitStatus.NEVER;
-            case INVALID -> ExitStatus.BAD_INPUT;
-            case UNKNOWN -> ExitStatus.UNKNOWN;
-        };
+        return ExitStatus.of(verdict);
     }
 
     private void placeEachLine(Caller caller, Arguments arguments) {

@@ -10,7 +10,6 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.UnknownFlagException;
 import dev.berth.formats.slurm.report.FieldTable;
 import dev.berth.formats.slurm.report.Layout;
-import dev.berth.formats.slurm.report.ReportContext;
 import dev.berth.formats.text.Texts;
 
 import java.util.ArrayList;
@@ -28,8 +27,6 @@ abstract class ReportCommand implements Command {
             Flag.plain("noconvert", "Print sizes in the unit that they are counted in");
 
     private static final Flag HELP = Flag.plain("help", "Show this help").withAlias("usage");
-    private static final Flag VERSION =
-            Flag.plain("version", "Show the Slurm version that Berth follows").withShort('V');
 
     /** These change nothing on a single cluster with no hidden partitions. */
     private static final List<Flag> HARMLESS =
@@ -48,7 +45,7 @@ abstract class ReportCommand implements Command {
         this.example = example;
         List<Flag> all = new ArrayList<>(flags);
         all.addAll(HARMLESS);
-        all.add(VERSION);
+        all.add(SlurmVersion.FLAG);
         boolean letterTaken =
                 flags.stream().anyMatch(flag -> flag.shortName().equals(Optional.of('h')));
         all.add(letterTaken ? HELP : HELP.withShort('h'));
@@ -75,9 +72,8 @@ abstract class ReportCommand implements Command {
             caller.print(parser.help(name + " [FLAGS]", summary() + ".", example));
             return ExitStatus.DONE;
         }
-        if (arguments.has(VERSION)) {
-            caller.print("slurm " + ReportContext.VERSION + "\n");
-            return ExitStatus.DONE;
+        if (arguments.has(SlurmVersion.FLAG)) {
+            return SlurmVersion.print(caller);
         }
         return report(caller, arguments);
     }

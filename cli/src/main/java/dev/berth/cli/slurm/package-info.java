@@ -1,4 +1,4 @@
-/** The commands that go by Slurm's names. */
+/** Slurm's commands. */
 @NullMarked
 package dev.berth.cli.slurm;
 

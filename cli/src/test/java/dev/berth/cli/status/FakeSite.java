@@ -2,6 +2,8 @@ package dev.berth.cli.status;
 
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Command;
+import dev.berth.cli.command.Folders;
+import dev.berth.cli.command.Foreground;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.ShellWords;
@@ -335,6 +337,26 @@ public final class FakeSite implements Instance, Caller {
     @Override
     public String directory() {
         return "/home/ana";
+    }
+
+    @Override
+    public int umask() {
+        throw new UnsupportedOperationException("a report has no use for this");
+    }
+
+    @Override
+    public Folders folders() {
+        throw new UnsupportedOperationException("a report has no use for this");
+    }
+
+    @Override
+    public Foreground foreground() {
+        throw new UnsupportedOperationException("a report has no use for this");
+    }
+
+    @Override
+    public void continueInDaemon(List<String> commandLine) {
+        throw new UnsupportedOperationException("a report has no use for this");
     }
 
     @Override

@@ -1,0 +1,174 @@
+package dev.berth.cli;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Command;
+import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.Instance;
+import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.forwarder.ForwardedCaller;
+import dev.berth.cli.instance.DownCommand;
+import dev.berth.cli.instance.EnvCommand;
+import dev.berth.cli.instance.UpCommand;
+import dev.berth.cli.job.CancelCommand;
+import dev.berth.cli.job.LogsCommand;
+import dev.berth.cli.job.ResumeCommand;
+import dev.berth.cli.job.RunCommand;
+import dev.berth.cli.job.SubmitCommand;
+import dev.berth.cli.job.WhyCommand;
+import dev.berth.cli.place.InventoryCommand;
+import dev.berth.cli.place.PlaceCommand;
+import dev.berth.cli.slurm.SacctCommand;
+import dev.berth.cli.slurm.SbatchCommand;
+import dev.berth.cli.slurm.ScancelCommand;
+import dev.berth.cli.slurm.SinfoCommand;
+import dev.berth.cli.slurm.SqueueCommand;
+import dev.berth.cli.slurm.SrunCommand;
+import dev.berth.cli.status.HostsCommand;
+import dev.berth.cli.status.JobsCommand;
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.text.Spelling;
+import dev.berth.formats.text.Table;
+import dev.berth.formats.text.Texts;
+import dev.berth.protocol.ControllerException;
+
+import org.slf4j.LoggerFactory;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** Finds the command that a command line names, runs it, and words its failures. Thread-safe. */
+final class Dispatcher implements ForwardedCaller.Runner {
+    /** What Slurm's commands exit with when they are given a flag that they do not have. */
+    private static final int SLURM_USAGE = 255;
+
+    private final Map<String, Supplier<Command>> own = new LinkedHashMap<>();
+    private final Map<String, Supplier<Command>> slurm = new LinkedHashMap<>();
+    private final Map<String, Supplier<Command>> internal = new HashMap<>();
+
+    /** Commands are made when first used, since a JVM of the caller's own needs only one. */
+    private final Map<String, Command> made = new ConcurrentHashMap<>();
+
+    Dispatcher(Instance instance, Lifecycle lifecycle) {
+        own.put("up", () -> new UpCommand(lifecycle));
+        own.put("down", () -> new DownCommand(instance, lifecycle));
+        own.put("env", EnvCommand::new);
+        own.put("run", () -> new RunCommand(instance, lifecycle));
+        own.put("submit", () -> new SubmitCommand(instance));
+        own.put("jobs", () -> new JobsCommand(instance));
+        own.put("logs", () -> new LogsCommand(instance));
+        own.put("cancel", () -> new CancelCommand(instance));
+        own.put("hosts", () -> new HostsCommand(instance));
+        own.put("place", () -> new PlaceCommand(instance));
+        own.put("why", () -> new WhyCommand(instance));
+        own.put("inventory", () -> new InventoryCommand(instance));
+
+        slurm.put("sbatch", () -> new SbatchCommand(instance));
+        slurm.put("srun", () -> new SrunCommand(instance));
+        slurm.put("scancel", () -> new ScancelCommand(instance));
+        slurm.put("squeue", () -> new SqueueCommand(instance));
+        slurm.put("sinfo", () -> new SinfoCommand(instance));
+        slurm.put("sacct", () -> new SacctCommand(instance));
+
+        internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
+    }
+
+    @Override
+    public int run(Caller caller, List<String> commandLine) {
+        // `sbatch ...` and `berth sbatch ...` are the same.
+        List<String> words =
+                slurm.containsKey(commandLine.getFirst())
+                        ? commandLine
+                        : commandLine.subList(1, commandLine.size());
+        String name = words.isEmpty() ? "help" : words.getFirst();
+        boolean isSlurm = slurm.containsKey(name);
+        try {
+            return switch (name) {
+                case "help", "--help", "-h" ->
+                        words.size() > 1
+                                ? command(words.get(1)).run(caller, List.of("--help"))
+                                : help(caller);
+                case "--version", "version" -> version(caller);
+                default -> command(name).run(caller, words.subList(1, words.size()));
+            };
+        } catch (RuntimeException failure) {
+            String prefix = (isSlurm ? name : "berth") + ": error: ";
+            message(failure).lines().forEach(line -> caller.printError(prefix + line + "\n"));
+            return isSlurm ? slurmStatus(name, failure) : status(failure);
+        }
+    }
+
+    private Command command(String name) {
+        Supplier<Command> maker =
+                own.getOrDefault(name, slurm.getOrDefault(name, internal.get(name)));
+        if (maker == null) {
+            throw new BadInputException(
+                    Texts.quote(name)
+                            + " is not a command; "
+                            + Spelling.nearest(name, own.keySet())
+                                    .map(near -> "did you mean " + near + "?")
+                                    .orElse("see berth --help"));
+        }
+        return made.computeIfAbsent(name, _ -> maker.get());
+    }
+
+    private static String message(RuntimeException failure) {
+        if (failure instanceof BadInputException
+                || failure instanceof CommandFailure
+                || failure instanceof ControllerException) {
+            return String.valueOf(failure.getMessage());
+        }
+        LoggerFactory.getLogger(Dispatcher.class).error("A command failed", failure);
+        return "a fault in Berth itself: " + failure;
+    }
+
+    private static int status(RuntimeException failure) {
+        return switch (failure) {
+            case CommandFailure known -> known.status();
+            case BadInputException _ -> ExitStatus.BAD_INPUT;
+            case ControllerException refusal when refusal.isBadInput() -> ExitStatus.BAD_INPUT;
+            default -> ExitStatus.FAILURE;
+        };
+    }
+
+    private static int slurmStatus(String name, RuntimeException failure) {
+        boolean startsJobs = name.equals("sbatch") || name.equals("srun");
+        return switch (failure) {
+            case CommandFailure known -> known.status();
+            case BadInputException _ when startsJobs -> SLURM_USAGE;
+            default -> ExitStatus.FAILURE;
+        };
+    }
+
+    private int help(Caller caller) {
+        Table commands = new Table();
+        own.keySet().forEach(name -> commands.row("  " + name, command(name).summary()));
+        caller.print(
+                "Berth runs jobs on the best-connected cores, GPUs and NICs, or says why it"
+                        + " cannot.\n\n"
+                        + "Usage: berth COMMAND [FLAGS]\n\n"
+                        + commands.render()
+                        + "\nAfter eval \"$(berth env)\", Slurm's "
+                        + String.join(", ", slurm.keySet())
+                        + " work too.\n"
+                        + "Each command has --help.\n\n"
+                        + "Example:\n"
+                        + "  berth run --gpus=2 python train.py\n");
+        return ExitStatus.DONE;
+    }
+
+    private static int version(Caller caller) {
+        caller.print(
+                "berth "
+                        + Objects.requireNonNullElse(
+                                Dispatcher.class.getPackage().getImplementationVersion(),
+                                "unreleased")
+                        + "\n");
+        return ExitStatus.DONE;
+    }
+}

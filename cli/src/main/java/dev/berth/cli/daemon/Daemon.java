@@ -1,0 +1,233 @@
+package dev.berth.cli.daemon;
+
+import com.google.common.base.Throwables;
+
+import dev.berth.agent.Agent;
+import dev.berth.agent.system.Libc;
+import dev.berth.agent.system.UnixListener;
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Instance;
+import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.forwarder.ForwardedCaller;
+import dev.berth.controller.Controller;
+import dev.berth.controller.store.SqliteStore;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.job.User;
+
+import io.grpc.ManagedChannel;
+import io.grpc.inprocess.InProcessChannelBuilder;
+import io.grpc.inprocess.InProcessServerBuilder;
+
+import jdk.net.ExtendedSocketOptions;
+import jdk.net.UnixDomainPrincipal;
+
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+
+/**
+ * One process that plays controller, agent and commands. Its working directory is the state folder,
+ * which keeps the paths of its sockets short.
+ *
+ * <p>On standard output it tells whoever started it how that went: lines for the user, then {@link
+ * #READY} if it takes jobs.
+ */
+public final class Daemon {
+    static final String READY = "ready";
+    private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+    private static final Duration GRACE = Duration.ofSeconds(10);
+    private static final StateFolder HOME = new StateFolder(Path.of(""));
+
+    private final Map<UnixDomainPrincipal, Session> sessions = new ConcurrentHashMap<>();
+    private final BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands;
+    private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
+    private volatile @Nullable Thread stopper;
+
+    private Daemon(BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands) {
+        this.commands = commands;
+    }
+
+    /**
+     * Runs until it is stopped.
+     *
+     * @param emulate whether the cluster file in the state folder was given just now
+     */
+    public static void run(
+            boolean emulate, BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands) {
+        Daemon daemon = new Daemon(commands);
+        Runtime.getRuntime().addShutdownHook(new Thread(daemon::close));
+        try {
+            daemon.start(emulate);
+        } catch (IOException | RuntimeException failure) {
+            LOG.error("Cannot start", failure);
+            System.out.println(Throwables.getRootCause(failure).getMessage());
+            System.exit(1);
+        }
+        System.out.println(READY);
+        while (true) {
+            LockSupport.park();
+        }
+    }
+
+    private void start(boolean emulate) throws IOException {
+        FileChannel lock = HOME.openDaemonLock();
+        if (lock.tryLock() == null) {
+            throw new IOException("another daemon is using this state folder");
+        }
+        toClose.push(lock);
+        StateFolder.replace(HOME.pid(), ProcessHandle.current().pid() + "\n");
+        toClose.push(() -> Files.deleteIfExists(HOME.pid()));
+        CompletableFuture<Void> settled =
+                CompletableFuture.runAsync(Daemon::settleIn, Thread.ofPlatform()::start);
+
+        SqliteStore store = new SqliteStore(HOME.database());
+        toClose.push(store);
+        Hosts hosts = hosts(emulate, store);
+        long owner = Integer.toUnsignedLong((Integer) Files.getAttribute(HOME.pid(), "unix:uid"));
+        Controller controller =
+                new Controller(store, store.history(), hosts.view(), owner, InstantSource.system());
+        toClose.push(controller);
+        // Calls run on their callers' own threads, which are virtual and may block.
+        InProcessServerBuilder.forName("controller")
+                .directExecutor()
+                .addServices(controller.services())
+                .build()
+                .start();
+        ManagedChannel channel =
+                InProcessChannelBuilder.forName("controller").directExecutor().build();
+
+        settled.join();
+        Path shepherd = Path.of(System.getProperty("berth.installation"), "libexec", "shepherd");
+        Agent.Settings settings =
+                new Agent.Settings(
+                        HOME.spool(),
+                        shepherd,
+                        HOME.path().toAbsolutePath().toString(),
+                        !hosts.emulated(),
+                        GRACE);
+        new Agent(settings, hosts.view().cluster().hosts()).start(channel);
+        toClose.push(new UnixListener(HOME.socket(), socket -> serve(socket, channel)));
+
+        LOG.info("Up on {}", hosts.summary());
+        System.out.println(
+                "started a personal instance on " + hosts.summary() + "; `berth down` stops it");
+        hosts.notes().forEach(System.out::println);
+    }
+
+    private static void settleIn() {
+        Libc.detach();
+        try {
+            // Opens every jar now, so that a rebuild or an upgrade cannot mix versions in this
+            // process.
+            var _ = Collections.list(ClassLoader.getSystemResources("META-INF/MANIFEST.MF"));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Hosts hosts(boolean emulate, SqliteStore store) throws IOException {
+        if (emulate) {
+            return Hosts.emulated(HOME.cluster(), List.of());
+        }
+        if (Files.exists(HOME.cluster()) && store.hasActiveJobs()) {
+            return Hosts.emulated(
+                    HOME.cluster(),
+                    List.of(
+                            "The hosts are still the emulated ones, because jobs remain on them. To"
+                                + " use this machine's own: berth down --cancel-jobs; berth up"));
+        }
+        Files.deleteIfExists(HOME.cluster());
+        return Hosts.discovered();
+    }
+
+    private void serve(SocketChannel socket, ManagedChannel channel) {
+        try (socket) {
+            Session session =
+                    sessions.computeIfAbsent(
+                            socket.getOption(ExtendedSocketOptions.SO_PEERCRED),
+                            peer -> new Session(new ControllerClient(channel, user(peer))));
+            ForwardedCaller.serve(socket, true, session.runner, this::isStopper);
+            if (isStopper()) {
+                System.exit(0);
+            }
+        } catch (IOException _) {
+            // The caller went away before it said anything.
+        }
+    }
+
+    private boolean isStopper() {
+        return Thread.currentThread().equals(stopper);
+    }
+
+    /** Java gives the kernel's numbers as names, or as digits where they have none. */
+    private static User user(UnixDomainPrincipal peer) {
+        String name = peer.user().getName();
+        return Libc.user(name)
+                .orElseGet(
+                        () -> {
+                            long uid = Integer.toUnsignedLong(Integer.parseInt(name));
+                            return new User(uid, uid, name);
+                        });
+    }
+
+    private void close() {
+        for (AutoCloseable part : toClose) {
+            try {
+                part.close();
+            } catch (Exception failure) {
+                LOG.warn("Cannot stop cleanly", failure);
+            }
+        }
+    }
+
+    /** The instance as one user's commands see it. */
+    private final class Session implements Instance, Lifecycle {
+        private final ControllerClient controller;
+        private final ForwardedCaller.Runner runner;
+
+        Session(ControllerClient controller) {
+            this.controller = controller;
+            runner = commands.apply(this, this);
+        }
+
+        @Override
+        public ControllerClient controller(Caller caller) {
+            return controller;
+        }
+
+        @Override
+        public boolean isInDaemon() {
+            return true;
+        }
+
+        @Override
+        public boolean start(Caller caller, Optional<ClusterView> cluster) {
+            return false;
+        }
+
+        @Override
+        public void stop() {
+            stopper = Thread.currentThread();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.berth.cli.forwarder;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.cli.command.Folders;
+import dev.berth.protocol.NativeText;
+
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the forwarder says first: the command line, and the state of the process that typed it. */
+record Hello(
+        List<String> commandLine,
+        Map<String, String> environment,
+        String directory,
+        Folders folders,
+        int umask,
+        int terminals,
+        int columns) {
+    static final int PROTOCOL_VERSION = 1;
+
+    /** The kernel itself allows arguments and environment no more than 6 MiB. */
+    static final int MAX_BYTES = 8 << 20;
+
+    /** Empty if the forwarder is of another version. */
+    static Optional<Hello> read(ByteBuffer payload) {
+        if (payload.getInt() != PROTOCOL_VERSION) {
+            return Optional.empty();
+        }
+        int umask = payload.getInt();
+        int terminals = payload.getInt();
+        int columns = payload.getInt();
+        List<String> commandLine =
+                NativeText.decodeAll(ByteString.copyFrom(payload, payload.getInt()));
+        List<String> rest = NativeText.decodeAll(ByteString.copyFrom(payload));
+        return Optional.of(
+                new Hello(
+                        commandLine,
+                        Collections.unmodifiableMap(
+                                NativeText.variables(rest.subList(4, rest.size()))),
+                        rest.get(3),
+                        new Folders(rest.get(0), rest.get(1), rest.get(2)),
+                        umask,
+                        terminals,
+                        columns));
+    }
+
+    boolean isTerminal(int descriptor) {
+        return (terminals >> descriptor & 1) != 0;
+    }
+}

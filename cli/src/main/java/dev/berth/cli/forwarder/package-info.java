@@ -1,0 +1,5 @@
+/** The Java end of the forwarder. */
+@NullMarked
+package dev.berth.cli.forwarder;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package dev.berth.cli.instance;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.cli.command.Instance;
+import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.job.Cancellation;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.Flag;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.State;
+
+import java.util.List;
+
+/** {@code berth down}. */
+public final class DownCommand extends FlaggedCommand {
+    private static final Flag CANCEL =
+            Flag.plain("cancel-jobs", "First cancel every job, and wait until they have ended")
+                    .withAlias("cancel");
+
+    private final Instance instance;
+    private final Lifecycle lifecycle;
+
+    public DownCommand(Instance instance, Lifecycle lifecycle) {
+        super(
+                FlagParser.anyOrder(List.of(CANCEL, CommonFlags.HELP)),
+                new Usage(
+                        "berth down [--cancel-jobs]",
+                        "Stop the instance",
+                        "Running jobs go on and waiting ones stay queued, for the next `berth up`.",
+                        "berth down --cancel-jobs"));
+        this.instance = instance;
+        this.lifecycle = lifecycle;
+    }
+
+    @Override
+    protected int run(Caller caller, Arguments arguments) {
+        CommonFlags.refuseOperands(arguments);
+        if (!lifecycle.isInDaemon() && !arguments.has(CANCEL)) {
+            caller.printError("berth: no instance is up\n");
+            return ExitStatus.DONE;
+        }
+        ControllerClient controller = instance.controller(caller);
+        List<Job> jobs = controller.jobs(JobQuery.ACTIVE).jobs();
+        if (arguments.has(CANCEL)) {
+            Cancellation.cancelAll(controller, jobs);
+            jobs.forEach(job -> controller.awaitEnd(job.mainStep()));
+        } else if (!jobs.isEmpty()) {
+            long waiting = jobs.stream().filter(job -> job.state() == State.PENDING).count();
+            caller.printError(
+                    "berth: leaving "
+                            + (jobs.size() - waiting)
+                            + " running and "
+                            + waiting
+                            + " waiting for the next `berth up`\n");
+        }
+        lifecycle.stop();
+        return ExitStatus.DONE;
+    }
+}

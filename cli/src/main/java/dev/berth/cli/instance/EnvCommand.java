@@ -1,0 +1,35 @@
+package dev.berth.cli.instance;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.text.ShellWords;
+
+import java.util.List;
+
+/** {@code berth env}. */
+public final class EnvCommand extends FlaggedCommand {
+    public EnvCommand() {
+        super(
+                FlagParser.anyOrder(List.of(CommonFlags.HELP)),
+                new Usage(
+                        "berth env",
+                        "Print shell lines that put berth, sbatch and their kin first on PATH",
+                        "",
+                        "eval \"$(berth env)\""));
+    }
+
+    @Override
+    protected int run(Caller caller, Arguments arguments) {
+        CommonFlags.refuseOperands(arguments);
+        caller.print(
+                "export PATH=" + ShellWords.quote(caller.folders().commands()) + ":\"$PATH\"\n");
+        if (!caller.environment().getOrDefault("BERTH_HOME", "").isEmpty()) {
+            caller.print("export BERTH_HOME=" + ShellWords.quote(caller.folders().home()) + "\n");
+        }
+        return ExitStatus.DONE;
+    }
+}

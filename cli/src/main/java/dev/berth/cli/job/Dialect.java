@@ -1,0 +1,60 @@
+package dev.berth.cli.job;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.slurm.job.SlurmRefusals;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
+
+/** How the commands that start jobs speak: in Berth's own way, or as Slurm's do. */
+public enum Dialect {
+    BERTH("berth", ""),
+    SBATCH("sbatch", "Batch job submission failed: "),
+    SRUN("srun", "Unable to allocate resources: ");
+
+    private final String program;
+    private final String refusal;
+
+    Dialect(String program, String refusal) {
+        this.program = program;
+        this.refusal = refusal;
+    }
+
+    void say(Caller caller, String line) {
+        caller.printError(program + ": " + line + "\n");
+    }
+
+    /** The accepted job or step, or else a failure that explains why not. */
+    ControllerClient.Admission.Accepted accepted(
+            ControllerClient.Admission admission, boolean isStep) {
+        return switch (admission) {
+            case ControllerClient.Admission.Accepted accepted -> accepted;
+            case ControllerClient.Admission.Unplaceable(Allocator.Assessment assessment) ->
+                    throw refusal(assessment, isStep);
+        };
+    }
+
+    /** Slurm's clients match on its first line, so that comes before Berth's explanation. */
+    public CommandFailure refusal(Allocator.Assessment assessment, boolean isStep) {
+        String explanation = new AnswerText(assessment).explanation();
+        if (this != BERTH) {
+            String first =
+                    isStep
+                            ? "Unable to create step: More processors or devices requested than the"
+                                    + " job has"
+                            : refusal + SlurmRefusals.firstLine(assessment.answer());
+            return new CommandFailure(first + "\n" + explanation);
+        }
+        return assessment.answer().verdict() == Verdict.INVALID
+                ? new CommandFailure(explanation, ExitStatus.BAD_INPUT)
+                : new CommandFailure(
+                        (isStep
+                                        ? "this can never run within the job. "
+                                        : "this job can never run. ")
+                                + explanation,
+                        ExitStatus.NEVER);
+    }
+}

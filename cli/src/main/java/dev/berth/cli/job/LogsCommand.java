@@ -1,0 +1,151 @@
+package dev.berth.cli.job;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.cli.command.Foreground;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.Flag;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.job.FilePatterns;
+import dev.berth.formats.text.Texts;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobListing;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Streams;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** {@code berth logs}. */
+public final class LogsCommand extends FlaggedCommand {
+    private static final Flag FOLLOW =
+            Flag.plain("follow", "Go on printing until the job ends").withShort('f');
+    private static final Flag ERRORS =
+            Flag.plain("stderr", "Show the file of standard error").withShort('e');
+
+    /** Where a resumed command goes on. */
+    private static final Flag FROM = Flag.valued("from-byte", "", "");
+
+    private static final int CHUNK = 1 << 20;
+    private static final Duration RECHECK = Duration.ofMillis(150);
+
+    private final Instance instance;
+
+    public LogsCommand(Instance instance) {
+        super(
+                FlagParser.anyOrder(List.of(FOLLOW, ERRORS, FROM, CommonFlags.HELP)),
+                new Usage(
+                        "berth logs [FLAGS] JOB", "Print a job's output", "", "berth logs -f 12"));
+        this.instance = instance;
+    }
+
+    @Override
+    protected int run(Caller caller, Arguments arguments) {
+        long id = JobIds.only(arguments);
+        ControllerClient controller = instance.controller(caller);
+        Job job = controller.job(id).orElseThrow(() -> JobIds.unknown(id));
+        if (!job.spec().program().isBatch()) {
+            throw new CommandFailure(
+                    "job "
+                            + id
+                            + " was run in the foreground, so its output went to the command that"
+                            + " ran it");
+        }
+        long offset =
+                arguments
+                        .value(FROM)
+                        .filter(digits -> digits.matches("\\d{1,18}"))
+                        .map(Long::parseLong)
+                        .orElse(0L);
+        if (job.state() == State.PENDING) {
+            Dialect.BERTH.say(
+                    caller, "job " + id + " has not started; see why with: berth why " + id);
+            if (!arguments.has(FOLLOW)) {
+                return ExitStatus.DONE;
+            }
+        }
+        caller.foreground().resumeWith(resumption(arguments, id, offset));
+        JobListing started = controller.awaitStart(job.mainStep());
+        if (started.steps().isEmpty()) {
+            throw new CommandFailure(
+                    "job " + id + " was cancelled before it started, so it has no output");
+        }
+        Streams streams = job.spec().program().streams();
+        String path =
+                FilePatterns.path(
+                        arguments.has(ERRORS) ? streams.error() : streams.output(),
+                        started.jobs().getFirst(),
+                        started.steps().getFirst());
+        print(caller, controller, arguments, id, path, offset);
+        return ExitStatus.DONE;
+    }
+
+    private static void print(
+            Caller caller,
+            ControllerClient controller,
+            Arguments arguments,
+            long id,
+            String path,
+            long from) {
+        long offset = from;
+        while (!Thread.currentThread().isInterrupted()) {
+            // Looked at before the file, so that the job's last words are not missed.
+            Job job = controller.job(id).orElseThrow();
+            byte[] bytes = read(caller, job, path, offset);
+            offset += bytes.length;
+            caller.foreground()
+                    .write(
+                            Foreground.Channel.OUTPUT,
+                            ByteString.copyFrom(bytes),
+                            resumption(arguments, id, offset));
+            if (bytes.length < CHUNK) {
+                if (job.state().isFinal() || !arguments.has(FOLLOW)) {
+                    return;
+                }
+                LockSupport.parkNanos(RECHECK.toNanos());
+            }
+        }
+    }
+
+    private static byte[] read(Caller caller, Job job, String path, long offset) {
+        try {
+            return caller.readFile(path, offset, CHUNK);
+        } catch (IOException failure) {
+            if (!job.state().isFinal() && offset == 0) {
+                // The job has its hardware a moment before it has its file.
+                return new byte[0];
+            }
+            String note =
+                    job.progress()
+                            .outcome()
+                            .filter(outcome -> outcome.state() == State.FAILED)
+                            .map(Outcome::note)
+                            .orElse("");
+            throw new CommandFailure(
+                    Texts.printable(
+                            note.isEmpty()
+                                    ? "cannot read " + path + ": " + failure.getMessage()
+                                    : "job " + job.id() + " failed: " + note));
+        }
+    }
+
+    private static List<String> resumption(Arguments arguments, long id, long offset) {
+        List<String> words =
+                new ArrayList<>(
+                        List.of("berth", "logs", Long.toString(id), FROM.dashed() + "=" + offset));
+        Stream.of(FOLLOW, ERRORS).filter(arguments::has).forEach(flag -> words.add(flag.dashed()));
+        return words;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.berth.cli.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.slurm.job.BatchScript;
+import dev.berth.formats.slurm.job.JobFlags;
+import dev.berth.protocol.ControllerClient;
+
+import java.io.IOException;
+import java.util.regex.Pattern;
+
+/** {@code berth submit}. */
+public final class SubmitCommand extends FlaggedCommand {
+    private static final FlagParser PARSER =
+            FlagParser.stoppingAtOperand(
+                    JobFlags.after(
+                            BatchJob.WRAP, BatchJob.WAIT, CommonFlags.JSON, CommonFlags.HELP));
+    private static final Pattern SHELL_SCRIPT =
+            Pattern.compile("\\A\ufeff?#![^\\n]*[/ ](ba|da|k|z|c|tc)?sh\\b");
+    private static final int ENOUGH_TO_TELL = 16 << 10;
+
+    private final Instance instance;
+
+    public SubmitCommand(Instance instance) {
+        super(
+                PARSER,
+                new Usage(
+                        "berth submit [FLAGS] SCRIPT|COMMAND [ARGUMENT...]",
+                        "Queue a job and print its id",
+                        "A shell script is copied as it is now, and its #SBATCH lines count. Output"
+                                + " goes to berth-ID.out.",
+                        "berth submit --gpus=1 --time=2h python train.py"));
+        this.instance = instance;
+    }
+
+    @Override
+    protected int run(Caller caller, Arguments arguments) {
+        var _ = RequestFlags.read(arguments);
+        if (arguments.operands().isEmpty()
+                && !arguments.has(BatchJob.WRAP)
+                && caller.foreground().isInteractive()) {
+            throw new BadInputException(
+                    "nothing to run; give a script or a command, as in: berth submit --gpus=1"
+                            + " python train.py");
+        }
+        ControllerClient controller = instance.controller(caller);
+        BatchJob job =
+                isCommand(caller, arguments)
+                        ? BatchJob.ofCommand(arguments)
+                        : BatchJob.read(caller, arguments, PARSER, Dialect.BERTH);
+        ControllerClient.Admission.Accepted accepted =
+                job.submit(caller, controller, Dialect.BERTH);
+        long id = accepted.step().job();
+        caller.print(arguments.has(CommonFlags.JSON) ? "{\"id\":" + id + "}\n" : id + "\n");
+        if (caller.terminalColumns().isPresent()) {
+            Dialect.BERTH.say(
+                    caller,
+                    "job "
+                            + id
+                            + (accepted.started()
+                                    ? " has started; follow it with: berth logs -f "
+                                    : " waits; see why with: berth why ")
+                            + id);
+        }
+        return job.flags().has(BatchJob.WAIT)
+                ? BatchJob.await(caller, controller, accepted.step(), Dialect.BERTH)
+                : ExitStatus.DONE;
+    }
+
+    /** Other programs run where they are, since they may look for files beside themselves. */
+    private static boolean isCommand(Caller caller, Arguments arguments) {
+        if (arguments.operands().isEmpty() || arguments.has(BatchJob.WRAP)) {
+            return false;
+        }
+        String first = arguments.operands().getFirst();
+        boolean namedLikeAScript = first.matches(".*\\.(sh|sbatch|slurm)");
+        try {
+            String start = new String(caller.readFile(first, 0, ENOUGH_TO_TELL), UTF_8);
+            return !namedLikeAScript
+                    && !SHELL_SCRIPT.matcher(start).find()
+                    && !BatchScript.hasDirectives(start);
+        } catch (IOException _) {
+            return !namedLikeAScript;
+        }
+    }
+}
