@@ -68,7 +68,9 @@ final class TaskUnits {
         if (left == 0) {
             return true;
         }
-        if (!roomForTasks(left) || (!deadEnds.isEmpty() && deadEnds.contains(state(left, extra)))) {
+        if (!roomForTasks(left)
+                || fewestExtraCpus(left) > extra
+                || (!deadEnds.isEmpty() && deadEnds.contains(state(left, extra)))) {
             return false;
         }
         int first = Bits.lowest(left);
@@ -103,13 +105,46 @@ final class TaskUnits {
         return wanted;
     }
 
+    /** Whether the scopes have the GPUs, and the slots beside them, for the tasks that remain. */
     private boolean roomForTasks(long left) {
+        int each = Math.max(1, problem.demand.gpusPerTask());
         int room = 0;
         for (int scope = 0; scope < scopes.length; scope++) {
-            room += mostTasks(scope);
+            int gpus = 0;
+            long zones = 0;
+            for (long rest = left; rest != 0; rest &= rest - 1) {
+                long local = topology.gpuZones(Bits.lowest(rest)) & scopes[scope];
+                gpus += local != 0 ? 1 : 0;
+                zones |= local;
+            }
+            int tasks =
+                    Math.min(
+                            gpus * tasksPerGpu / each,
+                            problem.roomIn(zones) / problem.slotsPerTask);
+            room += Math.min(tasks, mostTasks(scope));
         }
-        return room
-                >= Long.bitCount(left) * tasksPerGpu / Math.max(1, problem.demand.gpusPerTask());
+        return room >= Long.bitCount(left) * tasksPerGpu / each;
+    }
+
+    /** A lower bound on the extra CPUs that the remaining tasks need to reach their GPUs. */
+    private int fewestExtraCpus(long left) {
+        int each = problem.demand.gpusPerTask();
+        if (each <= problem.slotsPerTask) {
+            return 0;
+        }
+        Localities localities = new Localities(topology, left);
+        if (localities.fewestToReach() < localities.size()) {
+            return 0;
+        }
+        // Where no zones overlap, a CPU reaches one group, and in it at most one task's GPUs.
+        int cpus = 0;
+        int largest = 1;
+        for (int group = 0; group < localities.size(); group++) {
+            cpus += Math.ceilDiv(localities.gpus(group), each);
+            largest = Math.max(largest, localities.gpus(group));
+        }
+        int tasks = Long.bitCount(left) / each;
+        return Math.max(cpus, tasks * Math.ceilDiv(each, largest)) - tasks * problem.slotsPerTask;
     }
 
     private int mostTasks(int scope) {
