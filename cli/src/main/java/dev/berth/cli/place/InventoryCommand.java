@@ -1,9 +1,9 @@
 package dev.berth.cli.place;
 
 import dev.berth.cli.command.Caller;
-import dev.berth.cli.command.Command;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.InventoryText;
@@ -16,32 +16,25 @@ import dev.berth.placement.view.ClusterView;
 import java.util.List;
 
 /** {@code berth inventory}: the hardware as understood. */
-public final class InventoryCommand implements Command {
+public final class InventoryCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
             FlagParser.anyOrder(List.of(ClusterFiles.FLAG, CommonFlags.JSON, CommonFlags.HELP));
 
     private final Instance instance;
 
     public InventoryCommand(Instance instance) {
+        super(
+                PARSER,
+                new Usage(
+                        "berth inventory [FLAGS]",
+                        "Show the hardware as Berth understands it",
+                        "The JSON is a cluster file that reads back the same.",
+                        "berth inventory --json > cluster.json"));
         this.instance = instance;
     }
 
     @Override
-    public String summary() {
-        return "Show the hardware as Berth understands it";
-    }
-
-    @Override
-    public int run(Caller caller, List<String> words) {
-        Arguments arguments = PARSER.parse(words);
-        if (arguments.has(CommonFlags.HELP)) {
-            caller.print(
-                    PARSER.help(
-                            "berth inventory [FLAGS]",
-                            summary() + ". The JSON is a cluster file that reads back the same.",
-                            "berth inventory --json > cluster.json"));
-            return ExitStatus.DONE;
-        }
+    protected int run(Caller caller, Arguments arguments) {
         if (!arguments.operands().isEmpty()) {
             throw new BadInputException(
                     Texts.quote(arguments.operands().getFirst())

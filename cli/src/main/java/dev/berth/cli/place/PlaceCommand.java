@@ -4,8 +4,8 @@ import static dev.berth.cli.command.CommonFlags.HELP;
 import static dev.berth.cli.command.CommonFlags.JSON;
 
 import dev.berth.cli.command.Caller;
-import dev.berth.cli.command.Command;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
@@ -14,6 +14,7 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
@@ -24,14 +25,22 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** {@code berth place}: where a request would go, or why not and what would work. */
-public final class PlaceCommand implements Command {
+public final class PlaceCommand extends FlaggedCommand {
     private static final int MAX_JOBS_BYTES = 32 << 20;
     private static final Flag JOBS =
             Flag.valued(
                     "jobs", "FILE", "Place a request from each line in turn; - is standard input");
     private static final Flag BRIEF =
             Flag.plain("brief", "Leave out conflicts, suggestions and the drawing");
-    private static final List<Flag> JOB_FLAGS = RequestFlags.FLAGS;
+
+    /**
+     * Flags such as --time are accepted, so that a job's line can be pasted, and are not listed.
+     */
+    private static final List<Flag> JOB_FLAGS =
+            JobFlags.FLAGS.stream()
+                    .map(flag -> RequestFlags.FLAGS.contains(flag) ? flag : flag.hidden())
+                    .toList();
+
     private static final FlagParser LINE_PARSER = FlagParser.anyOrder(JOB_FLAGS);
     private static final FlagParser PARSER =
             FlagParser.anyOrder(
@@ -43,28 +52,19 @@ public final class PlaceCommand implements Command {
     private final Instance instance;
 
     public PlaceCommand(Instance instance) {
+        super(
+                PARSER,
+                new Usage(
+                        "berth place [FLAGS]",
+                        "Show where a request would go, or why not and what would work",
+                        "Nothing is booked.\n"
+                                + "Exit status: 0 now, 2 bad input, 3 later, 4 never, 5 unknown.",
+                        "berth place --cluster examples/lab.yaml --gpus=2 --gpu-link=NV"));
         this.instance = instance;
     }
 
     @Override
-    public String summary() {
-        return "Show where a request would go, or why not and what would work";
-    }
-
-    @Override
-    public int run(Caller caller, List<String> words) {
-        Arguments arguments = PARSER.parse(words);
-        if (arguments.has(HELP)) {
-            caller.print(
-                    PARSER.help(
-                            "berth place [FLAGS]",
-                            summary()
-                                    + ". Nothing is booked.\n"
-                                    + "Exit status: 0 now, 2 bad input, 3 later, 4 never, 5"
-                                    + " unknown.",
-                            "berth place --cluster examples/lab.yaml --gpus=2 --gpu-link=NV"));
-            return ExitStatus.DONE;
-        }
+    protected int run(Caller caller, Arguments arguments) {
         Request request = request(arguments);
         if (arguments.has(JOBS)) {
             placeEachLine(caller, arguments);
@@ -95,6 +95,9 @@ public final class PlaceCommand implements Command {
                 Texts.decode(ClusterFiles.bytes(caller, path, MAX_JOBS_BYTES), name, MAX_JOBS_BYTES)
                         .lines()
                         .toList();
+        if (lines.stream().allMatch(String::isBlank)) {
+            caller.printError(name + ": the file is empty; write a request on each line\n");
+        }
         boolean json = arguments.has(JSON);
         for (int number = 1; number <= lines.size(); number++) {
             String answer;

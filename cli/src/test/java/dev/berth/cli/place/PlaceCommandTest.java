@@ -68,7 +68,7 @@ class PlaceCommandTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--gpus=2, 0, now",
+        "--gpus=2 -t 10 -J train, 0, now",
         "--gpus=4 --cluster busy, 3, later",
         "--gpus=9, 4, never",
         "-N2 --gpus=1, 2, invalid"

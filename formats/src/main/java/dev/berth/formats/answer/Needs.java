@@ -23,10 +23,13 @@ import dev.berth.placement.request.Requirement.SameAttribute;
 import dev.berth.placement.request.Requirement.Share;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Clauses sorted into the parts of a sentence: what is needed, on what terms, and where. */
 final class Needs {
+    static final String ROOM = "room for ";
+
     private final Request request;
     private final List<String> things = new ArrayList<>();
     private final List<String> gpuQualities = new ArrayList<>();
@@ -42,9 +45,11 @@ final class Needs {
             if (gpus < 0) {
                 things.add("GPUs" + qualities);
             } else {
-                things.set(gpus, things.get(gpus) + qualities);
+                // Last, so that the qualities cannot be read as those of what follows.
+                things.add(things.remove(gpus) + qualities);
             }
         }
+        things.sort(Comparator.comparing(thing -> !thing.startsWith(ROOM)));
     }
 
     /** "2 GPUs linked by NVLink", "16G of memory". */
@@ -107,12 +112,12 @@ final class Needs {
         String tasks = Words.count(value, "task");
         String size = Sizes.printMib(value);
         switch (quantity) {
-            case TASKS -> things.add("room for " + tasks);
+            case TASKS -> things.add(ROOM + tasks);
             case TASKS_PER_HOST -> {
                 if (request.count(Quantity.TASKS).isPresent()) {
                     terms.add("at most " + tasks + " on a host");
                 } else {
-                    things.add("room for " + tasks);
+                    things.add(ROOM + tasks);
                 }
             }
             case TASKS_PER_SOCKET -> terms.add("at most " + tasks + " on a socket");

@@ -145,7 +145,7 @@ final class Remarks {
                         ? "on "
                                 + (hosts.min() == hosts.max() ? "" : hosts.min() + " to ")
                                 + Words.count(hosts.max(), "host")
-                        : new Needs(List.of(to)).phrase().replaceFirst("^room for ", "");
+                        : new Needs(List.of(to)).phrase().replaceFirst("^" + Needs.ROOM, "");
         return change.from().isPresent() ? phrase + " instead" : phrase;
     }
 

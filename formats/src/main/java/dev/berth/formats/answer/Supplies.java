@@ -170,6 +170,8 @@ final class Supplies {
         String card = Words.device(Device.GPU, share.type());
         if (most == 0) {
             phrases.add("no " + card + (share.unit() == Share.Unit.SHARDS ? " with shards" : ""));
+        } else if (share.unit() == Share.Unit.MILLIONTHS && most == 1_000_000) {
+            phrases.add("a whole " + card);
         } else {
             phrases.add(
                     "at most "

@@ -73,6 +73,7 @@ class AnswerTextTest {
                     --gpus=h100:1              → No GPU is of type 'h100'; there are A100 and T4.
                     -N2 --gpus=7               → No 2 hosts together have 7 GPUs.
                     -N3 --gres=gpu:2           → The job needs 3 hosts, and only 2 have 2 GPUs.
+                    --gpus-per-task=1 -n9      → Even together, the hosts do not have room for 9 tasks and a GPU for each task.
                     -N9                        → The job needs 9 hosts, and only 4 exist.
                     -n99                       → Even together, the hosts do not have room for 99 tasks.
                     -w b --mem=9G              → Host b does not have 9G of memory. b has 8G of memory.
