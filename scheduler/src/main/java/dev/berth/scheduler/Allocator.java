@@ -5,6 +5,7 @@ import dev.berth.placement.Placer;
 import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Decision;
 import dev.berth.placement.answer.Explanation;
+import dev.berth.placement.answer.Suggestion;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
@@ -13,6 +14,7 @@ import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.ledger.Claim;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,12 +40,12 @@ public final class Allocator {
 
     /** What a job submitted now would get. */
     public Assessment assess(SchedulerState state, Request request, boolean explained) {
-        return assess(state.learn(request), Long.MAX_VALUE, request, explained);
+        return assess(state, state.learn(request), Long.MAX_VALUE, request, explained);
     }
 
     /** Why a waiting job waits. */
     public Assessment assess(SchedulerState state, Job waiting) {
-        return assess(state, waiting.id(), waiting.spec().request(), true);
+        return assess(state, state, waiting.id(), waiting.spec().request(), true);
     }
 
     /** Why a request was refused. */
@@ -56,8 +58,12 @@ public final class Allocator {
     }
 
     private Assessment assess(
-            SchedulerState state, long position, Request request, boolean explained) {
-        Planner planner = planner(state);
+            SchedulerState state,
+            SchedulerState learnt,
+            long position,
+            Request request,
+            boolean explained) {
+        Planner planner = planner(learnt);
         ClusterView view = planner.viewFor(position, request);
         Answer answer = explained ? placer.explain(view, request) : placer.brief(view, request);
         Map<String, Resources> wanted =
@@ -71,7 +77,41 @@ public final class Allocator {
                                 .filter(claim -> touches(claim, wanted))
                                 .limit(MAX_HOLDERS)
                                 .toList();
-        return new Assessment(view, request, answer, holders);
+        Optional<Explanation> checked =
+                answer.explanation().map(given -> behindTheQueue(state, answer.verdict(), given));
+        return new Assessment(
+                view,
+                request,
+                new Answer(
+                        answer.verdict(),
+                        answer.placement(),
+                        answer.notes(),
+                        answer.invalid(),
+                        checked),
+                holders);
+    }
+
+    /**
+     * A suggestion would be submitted anew, and hardware that is free may be kept for earlier jobs.
+     * One that then does no better than the original is dropped.
+     */
+    private Explanation behindTheQueue(SchedulerState state, Verdict original, Explanation given) {
+        List<Suggestion> checked = new ArrayList<>();
+        for (Suggestion suggestion : given.suggestions()) {
+            Verdict verdict = assess(state, suggestion.request(), false).answer().verdict();
+            if (verdict != original) {
+                checked.add(new Suggestion(suggestion.request(), suggestion.changes(), verdict));
+            }
+        }
+        return new Explanation(
+                given.conflict(),
+                given.siteClauses(),
+                given.keptForIdleGpus(),
+                given.groups(),
+                given.outOfService(),
+                given.wanted(),
+                given.unknownNames(),
+                checked);
     }
 
     private static boolean touches(Claim claim, Map<String, Resources> wanted) {

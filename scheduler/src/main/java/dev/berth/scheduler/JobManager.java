@@ -1,9 +1,6 @@
 package dev.berth.scheduler;
 
-import dev.berth.placement.cluster.Cluster;
-import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.request.Request;
-import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
@@ -17,14 +14,16 @@ import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
 
-import java.time.Duration;
-import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** A job's life: its admission, its start in order of arrival, and its end. */
 final class JobManager {
+    /** A pass over the queue gives up after so many shapes that cannot start. */
+    static final int MAX_BLOCKED_SHAPES = 500;
+
     private static final Reply DONE = new Reply.Done();
 
     private final Allocator allocator;
@@ -37,19 +36,13 @@ final class JobManager {
 
     Reply submit(Change change, User user, JobSpec asked) {
         ClusterView view = change.state().ledger().view();
-        Request request = asked.request();
-        Optional<Duration> limit = asked.timeLimit();
-        for (Partition partition : partitions(view.cluster(), request)) {
-            limit = limit.or(partition::defaultTime).or(partition::maxTime);
-            Optional<Duration> most = partition.maxTime();
-            if (most.isPresent() && limit.orElseThrow().compareTo(most.get()) > 0) {
-                return new Reply.OverTimeLimit(partition.name(), most.get());
-            }
+        Optional<Reply> refusal = PartitionTimes.refusal(view.cluster(), asked);
+        if (refusal.isPresent()) {
+            return refusal.get();
         }
-
-        Job job =
-                Job.submitted(
-                        change.state().nextJobId(), user, asked.withTimeLimit(limit), change.now());
+        JobSpec spec = PartitionTimes.admitted(view.cluster(), asked);
+        Request request = spec.request();
+        Job job = Job.submitted(change.state().nextJobId(), user, spec, change.now());
         Optional<Placement> placement = allocator.allocateNew(change.state(), request);
         if (placement.isEmpty() && allocator.isHopeless(view, request)) {
             return new Reply.Unplaceable(view, request);
@@ -58,18 +51,17 @@ final class JobManager {
                 placement.isPresent() ? start(change, job, placement.get()) : change.save(job));
     }
 
-    private static List<Partition> partitions(Cluster cluster, Request request) {
-        List<String> named = request.names(Requirement.Names.Selector.PARTITIONS);
-        return named.isEmpty()
-                ? cluster.defaultPartition().stream().toList()
-                : named.stream().flatMap(name -> cluster.partition(name).stream()).toList();
-    }
-
-    /** Starts every waiting job that fits and delays no earlier one. */
+    /**
+     * Starts the waiting jobs that fit and delay no earlier one. With nothing running there would
+     * be no next pass, so that one has no limit.
+     */
     void startWaiting(Change change) {
         Planner planner = allocator.planner(change.state());
+        int blocked = 0;
         for (Long id = change.state().waiting().headAfter(0);
-                id != null;
+                id != null
+                        && (blocked < MAX_BLOCKED_SHAPES
+                                || change.state().ledger().claimsByEnd().isEmpty());
                 id = change.state().waiting().headAfter(id)) {
             Job job = change.state().job(id).orElseThrow();
             Optional<Placement> placement;
@@ -84,12 +76,22 @@ final class JobManager {
             if (placement.isPresent()) {
                 start(change, job, placement.get());
                 planner = allocator.planner(change.state());
+            } else {
+                blocked++;
             }
         }
     }
 
     private Job start(Change change, Job waiting, Placement placement) {
-        Job job = change.save(waiting.start(placement, change.now()));
+        JobSpec spec =
+                change.state()
+                        .ledger()
+                        .view()
+                        .cluster()
+                        .partition(placement.partition())
+                        .map(partition -> PartitionTimes.in(partition, waiting.spec()))
+                        .orElse(waiting.spec());
+        Job job = change.save(waiting.with(spec).start(placement, change.now()));
         steps.startMain(change, job);
         return job;
     }
@@ -144,15 +146,20 @@ final class JobManager {
             // A report is repeated until it is acknowledged.
             return new Reply.NotActive();
         }
-        Step step = steps.endedOn(change, active, ended.host(), ended.report());
+        Job job = change.state().job(active.id().job()).orElseThrow();
+        Step step = steps.endedOn(change, job, active, ended.host(), ended.report());
         if (!step.state().isFinal()) {
             return DONE;
         }
-        Job job = change.state().job(step.id().job()).orElseThrow();
         Progress progress = job.progress();
         if (step.id().equals(job.mainStep())) {
             Outcome own = step.progress().outcome().orElseThrow();
-            progress = progress.settle(progress.outcome().orElse(own).withExit(own.exit()));
+            // The main step knows best whether the time limit cut it short.
+            Outcome settled =
+                    progress.outcome()
+                            .filter(outcome -> outcome.state() != State.TIMEOUT)
+                            .orElse(own);
+            progress = progress.settle(settled.withExit(own.exit()));
             steps.stopAll(change, job, Outcome.of(State.CANCELLED, ""), Signals.TERMINATE);
         }
         if (change.state().steps(job.id()).isEmpty()) {
@@ -169,36 +176,71 @@ final class JobManager {
         return DONE;
     }
 
-    /** Repeats whatever the agent may have missed, and ends what no host will ever report on. */
+    /** Ends what no host will ever report on, then repeats whatever the agent may have missed. */
     Reply reconcile(Change change, Map<String, Set<StepId>> claimed) {
-        for (Step step : change.state().steps()) {
-            for (String host : step.activeHosts()) {
-                boolean isClaimed = claimed.getOrDefault(host, Set.of()).contains(step.id());
-                boolean stopping = step.state() == State.COMPLETING;
-                if (isClaimed) {
-                    if (stopping) {
-                        change.act(new Action.Stop(step, host, Signals.TERMINATE));
-                    }
-                } else if (!change.state().ledger().view().contains(host)) {
-                    stepEnded(
-                            change,
-                            new Input.StepEnded(
-                                    step.id(),
-                                    host,
-                                    Report.lost(host + " has left the cluster", change.now())));
-                } else if (claimed.containsKey(host)) {
-                    if (stopping) {
-                        stepEnded(change, new Input.StepEnded(step.id(), host, Report.NOTHING));
-                    } else {
-                        change.act(
-                                new Action.Launch(
-                                        change.state().job(step.id().job()).orElseThrow(),
-                                        step,
-                                        host));
-                    }
+        for (Job job : change.state().jobs()) {
+            if (job.placement().isPresent()) {
+                failIfHostsLeft(change, job, claimed);
+            }
+        }
+        for (Step listed : change.state().steps()) {
+            for (String host : listed.activeHosts()) {
+                // Each turn of these loops may stop or end the steps of later turns.
+                Optional<Step> step = change.state().step(listed.id());
+                if (step.isPresent() && claimed.containsKey(host)) {
+                    repeat(change, step.get(), host, isClaimed(claimed, step.get(), host));
                 }
             }
         }
         return DONE;
+    }
+
+    /**
+     * A job outlives a host's place in the cluster only while something of it is known to run
+     * there.
+     */
+    private void failIfHostsLeft(Change change, Job job, Map<String, Set<StepId>> claimed) {
+        for (String host : job.placement().orElseThrow().hostNames()) {
+            if (change.state().ledger().view().contains(host)) {
+                continue;
+            }
+            Report lost = Report.lost(host + " has left the cluster", change.now());
+            Collection<Step> active = change.state().steps(job.id());
+            if (active.stream().noneMatch(step -> isClaimed(claimed, step, host))) {
+                change.state()
+                        .job(job.id())
+                        .ifPresent(
+                                current ->
+                                        stop(
+                                                change,
+                                                current,
+                                                job.mainStep(),
+                                                lost.outcome(),
+                                                Signals.TERMINATE));
+            }
+            for (Step step : active) {
+                if (!isClaimed(claimed, step, host)) {
+                    stepEnded(change, new Input.StepEnded(step.id(), host, lost));
+                }
+            }
+        }
+    }
+
+    private static boolean isClaimed(Map<String, Set<StepId>> claimed, Step step, String host) {
+        return claimed.getOrDefault(host, Set.of()).contains(step.id());
+    }
+
+    private void repeat(Change change, Step step, String host, boolean isClaimed) {
+        if (step.state() != State.COMPLETING) {
+            if (!isClaimed) {
+                change.act(
+                        new Action.Launch(
+                                change.state().job(step.id().job()).orElseThrow(), step, host));
+            }
+        } else if (isClaimed) {
+            change.act(new Action.Stop(step, host, Signals.TERMINATE));
+        } else {
+            stepEnded(change, new Input.StepEnded(step.id(), host, Report.NOTHING));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.berth.scheduler;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /**
  * The state machine. It keeps no state of its own, and the same state, input and time always give
@@ -16,7 +17,8 @@ public final class Scheduler {
     }
 
     public Transition decide(SchedulerState state, Input input, Instant now) {
-        Change change = new Change(state, now);
+        // The store keeps milliseconds, and a state loaded from it must be the same state.
+        Change change = new Change(state, now.truncatedTo(ChronoUnit.MILLIS));
         Reply reply =
                 switch (input) {
                     case Input.Submit submit -> jobs.submit(change, submit.user(), submit.spec());

@@ -58,7 +58,8 @@ final class StepManager {
         if (placement.isEmpty()) {
             ClusterView whole = change.state().ledger().whole(new Holder.OfJob(jobId));
             Request request = StepLayout.request(job, spec);
-            if (!StepLayout.isWholeJob(spec) && allocator.isHopeless(whole, request)) {
+            boolean fitsOnceEmpty = StepLayout.isWholeJob(spec) && hasAllHosts(whole, job);
+            if (!fitsOnceEmpty && allocator.isHopeless(whole, request)) {
                 return new Reply.Unplaceable(whole, request);
             }
         }
@@ -74,12 +75,20 @@ final class StepManager {
         Set<List<Object>> blocked = new HashSet<>();
         for (Step step : change.state().steps(job.id())) {
             List<Object> shape = List.of(step.spec().request().shape(), step.spec().sharing());
-            if (step.state() == State.PENDING && !blocked.contains(shape)) {
-                place(change.state(), job, step.spec())
-                        .ifPresentOrElse(
-                                placement -> start(change, job, step, placement),
-                                () -> blocked.add(shape));
+            if (step.state() != State.PENDING || blocked.contains(shape)) {
+                continue;
             }
+            Optional<Placement> placement = Optional.empty();
+            try {
+                placement = place(change.state(), job, step.spec());
+            } catch (RuntimeException fault) {
+                // The end that made room must be recorded all the same.
+                change.fault(
+                        new IllegalStateException(
+                                "step " + step.id().label() + " stays queued", fault));
+            }
+            placement.ifPresentOrElse(
+                    given -> start(change, job, step, given), () -> blocked.add(shape));
         }
     }
 
@@ -89,7 +98,7 @@ final class StepManager {
                 spec.sharing() == StepSpec.Sharing.OVERLAP
                         ? state.ledger().whole(parent)
                         : state.ledger().view(parent);
-        if (StepLayout.isWholeJob(spec)) {
+        if (StepLayout.isWholeJob(spec) && hasAllHosts(view, job)) {
             return job.placement()
                     .filter(_ -> view.hosts().stream().allMatch(host -> host.taken().isEmpty()));
         }
@@ -97,6 +106,10 @@ final class StepManager {
         return allocator
                 .allocate(view, request)
                 .map(placement -> StepLayout.widen(job, spec, request, placement));
+    }
+
+    private static boolean hasAllHosts(ClusterView view, Job job) {
+        return view.hosts().size() == job.placement().orElseThrow().hosts().size();
     }
 
     private static Step start(Change change, Job job, Step waiting, Placement placement) {
@@ -123,7 +136,14 @@ final class StepManager {
     }
 
     Reply signal(Change change, Input.Signal signal) {
-        if (change.state().steps(signal.job()).isEmpty()) {
+        boolean running =
+                change.state().steps(signal.job()).stream()
+                        .filter(
+                                step ->
+                                        signal.step().orElse(step.id().number())
+                                                == step.id().number())
+                        .anyMatch(step -> step.state() != State.PENDING);
+        if (!running) {
             return new Reply.NotActive();
         }
         for (Step step : change.state().steps(signal.job())) {
@@ -153,7 +173,7 @@ final class StepManager {
     }
 
     /** Takes one host's report, and returns the step as it then stands. */
-    Step endedOn(Change change, Step active, String host, Report part) {
+    Step endedOn(Change change, Job job, Step active, String host, Report part) {
         Step step = active.endedOn(host, part);
         Report report = step.report();
         if (!step.activeHosts().isEmpty()) {
@@ -168,10 +188,18 @@ final class StepManager {
         Instant started = step.progress().started().orElseThrow();
         boolean believable =
                 !report.ended().isBefore(started) && !report.ended().isAfter(change.now());
+        Instant ended = believable ? report.ended() : change.now();
+        // A daemon that comes back may see a limit pass before it hears of an earlier end.
+        boolean inTime =
+                report.exit().signal() == 0
+                        && !report.lost()
+                        && ended.isBefore(job.deadline().orElse(Instant.MAX))
+                        && ended.isBefore(step.deadline().orElse(Instant.MAX));
         Outcome outcome =
-                step.progress().outcome().orElse(report.outcome()).withExit(report.exit());
-        return change.save(
-                step.with(
-                        step.progress().end(outcome, believable ? report.ended() : change.now())));
+                step.progress()
+                        .outcome()
+                        .filter(settled -> !(inTime && settled.state() == State.TIMEOUT))
+                        .orElse(report.outcome());
+        return change.save(step.with(step.progress().end(outcome.withExit(report.exit()), ended)));
     }
 }

@@ -39,8 +39,8 @@ public final class WaitingReasons {
                             .map(
                                     assessment ->
                                             assessment.answer().verdict() == Verdict.NOW
-                                                    ? "An earlier job that asks the same goes"
-                                                            + " first."
+                                                    ? "It fits now, and is tried again when a job"
+                                                            + " ends."
                                                     : new AnswerText(assessment).line());
             lines.put(shape, line);
         }

@@ -53,6 +53,10 @@ public record Job(
         return new Job(id, user, spec, attempt, progress, placement, stepCount);
     }
 
+    public Job with(JobSpec spec) {
+        return new Job(id, user, spec, attempt, progress, placement, stepCount);
+    }
+
     public Job start(Placement given, Instant time) {
         return new Job(
                 id, user, spec, attempt, progress.start(time), Optional.of(given), stepCount);

@@ -1,0 +1,104 @@
+package dev.berth.scheduler;
+
+import static dev.berth.scheduler.Rig.SCRIPT;
+import static dev.berth.scheduler.Rig.USER;
+import static dev.berth.scheduler.Rig.host;
+import static dev.berth.scheduler.Rig.spec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Defaults;
+import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.cluster.Settings;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
+
+import org.junit.jupiter.api.Test;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+class PartitionTimesTest {
+    private static final Cluster CLUSTER =
+            new Cluster(
+                    List.of(host("a", 1, 0), host("b", 1, 0), host("c", 1, 0)),
+                    List.of(
+                            new Partition(
+                                    "short",
+                                    Set.of("a"),
+                                    true,
+                                    minutes(10),
+                                    minutes(60),
+                                    Defaults.NONE),
+                            new Partition(
+                                    "long",
+                                    Set.of("b"),
+                                    false,
+                                    Optional.empty(),
+                                    minutes(600),
+                                    Defaults.NONE),
+                            Partition.of("open", Set.of("c"), false)),
+                    List.of(),
+                    Settings.NONE);
+
+    private final Rig rig = new Rig(CLUSTER);
+
+    private static Optional<Duration> minutes(int count) {
+        return Optional.of(Duration.ofMinutes(count));
+    }
+
+    private static Requirement in(String... partitions) {
+        return new Requirement.Names(Requirement.Names.Selector.PARTITIONS, List.of(partitions));
+    }
+
+    private Optional<Duration> limitOf(long job) {
+        return rig.job(job).spec().timeLimit();
+    }
+
+    @Test
+    void aJobWithoutALimitGetsTheDefaultOrElseTheLongest() {
+        assertThat(limitOf(rig.submit())).isEqualTo(minutes(10));
+        assertThat(limitOf(rig.submit())).as("while it waits").isEqualTo(minutes(10));
+        assertThat(limitOf(rig.submit(in("long")))).isEqualTo(minutes(600));
+        assertThat(limitOf(rig.submit(in("open")))).isEmpty();
+    }
+
+    @Test
+    void aLimitThatNoPartitionAllowsIsRefused() {
+        assertThat(limitOf(rig.submit(spec(SCRIPT, 60)))).isEqualTo(minutes(60));
+        assertThat(rig.send(new Input.Submit(USER, spec(SCRIPT, 61))))
+                .isEqualTo(new Reply.OverTimeLimit("short", Duration.ofHours(1)));
+        assertThat(rig.send(new Input.Submit(USER, spec(SCRIPT, 601, in("short", "long")))))
+                .isEqualTo(new Reply.OverTimeLimit("long", Duration.ofHours(10)));
+        assertThat(rig.send(new Input.Submit(USER, spec(SCRIPT, 61, in("short", "lung")))))
+                .isInstanceOf(Reply.Unplaceable.class);
+    }
+
+    @Test
+    void aJobKeepsToThePartitionsThatAllowItsTime() {
+        long first = rig.submit(spec(SCRIPT, 120, in("short", "long")));
+        rig.submit(spec(SCRIPT, 120, in("short", "long")));
+        assertThat(rig.running()).containsExactly(first);
+        assertThat(rig.hostsOf(first)).containsExactly("b");
+    }
+
+    @Test
+    void theDefaultIsThatOfThePartitionThatTheJobStartsIn() {
+        assertThat(limitOf(rig.submit(in("open", "short")))).isEmpty();
+        assertThat(limitOf(rig.submit(in("open", "short")))).isEqualTo(minutes(10));
+        assertThat(rig.state.nextDeadline()).contains(rig.now.plusSeconds(600));
+    }
+
+    @Test
+    void thePartitionThatTheSiteAddsCounts() {
+        Rig site =
+                new Rig(
+                        CLUSTER.withSettings(
+                                Settings.NONE.withDefaults(
+                                        Defaults.NONE.withAdded(Request.of(in("long"))))));
+        assertThat(site.hostsOf(site.submit(spec(SCRIPT, 120)))).containsExactly("b");
+    }
+}

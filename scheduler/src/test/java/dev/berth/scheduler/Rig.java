@@ -1,0 +1,214 @@
+package dev.berth.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.hardware.Device;
+import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Count;
+import dev.berth.placement.request.Requirement.Devices;
+import dev.berth.placement.request.Requirement.HostCount;
+import dev.berth.placement.request.Requirement.Names;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
+import dev.berth.scheduler.job.Streams;
+import dev.berth.scheduler.job.User;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+
+/** A scheduler under a fake clock, with a store that keeps the last event of each row. */
+final class Rig {
+    static final User USER = new User(1000, 100, "ana");
+    static final Program SCRIPT =
+            new Program(List.of("job.sh"), "hash", "", "/", 0, Streams.RELAYED, false);
+    static final Program COMMAND =
+            new Program(List.of("true"), "", "", "/", 0, Streams.RELAYED, false);
+
+    final Allocator allocator = new Allocator();
+    final Map<Long, Job> jobs = new TreeMap<>();
+    final Map<StepId, Step> steps = new TreeMap<>();
+    Instant now = Instant.parse("2026-03-02T10:00:00Z");
+    SchedulerState state;
+    List<Event> events = List.of();
+    List<Action> actions = List.of();
+
+    private final Scheduler scheduler = new Scheduler(allocator);
+
+    Rig(Cluster cluster) {
+        state = SchedulerState.empty(ClusterView.empty(cluster), 0);
+    }
+
+    Rig(Host... hosts) {
+        this(Cluster.of(List.of(hosts)));
+    }
+
+    /** One thread to a core, and 1G to each. */
+    static Host host(String name, int cores, int gpus) {
+        Hardware.Builder hardware = Hardware.builder().cores(1, cores, 1).memoryMib(1024L * cores);
+        for (int index = 0; index < gpus; index++) {
+            hardware.device(Device.builder("gpu" + index, Device.GPU).shards(4).build());
+        }
+        return Host.of(name, hardware.build());
+    }
+
+    static Requirement gpus(int count) {
+        return Devices.gpus(Devices.Scope.JOB, count);
+    }
+
+    static Requirement cpus(int perTask) {
+        return new Count(Quantity.CPUS_PER_TASK, perTask);
+    }
+
+    static Requirement tasks(int count) {
+        return new Count(Quantity.TASKS, count);
+    }
+
+    static Requirement hosts(int count) {
+        return new HostCount(count, count);
+    }
+
+    static Requirement on(String... hosts) {
+        return new Names(Names.Selector.REQUIRED_HOSTS, List.of(hosts));
+    }
+
+    /** No minutes is no limit. */
+    static JobSpec spec(Program program, int minutes, Requirement... requirements) {
+        return new JobSpec("job", Request.of(requirements), limit(minutes), program, Map.of());
+    }
+
+    static StepSpec stepSpec(StepSpec.Sharing sharing, int minutes, Requirement... requirements) {
+        return new StepSpec("step", Request.of(requirements), limit(minutes), COMMAND, sharing);
+    }
+
+    private static Optional<Duration> limit(int minutes) {
+        return minutes == 0 ? Optional.empty() : Optional.of(Duration.ofMinutes(minutes));
+    }
+
+    Reply send(Input input) {
+        Transition transition = scheduler.decide(state, input, now);
+        assertThat(transition.faults()).isEmpty();
+        state = transition.state();
+        events = transition.events();
+        actions = transition.actions();
+        for (Event event : events) {
+            switch (event) {
+                case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
+                case Event.StepChanged(Step step) -> steps.put(step.id(), step);
+            }
+        }
+        return transition.reply();
+    }
+
+    long submit(Requirement... requirements) {
+        return submit(spec(SCRIPT, 0, requirements));
+    }
+
+    long submit(JobSpec spec) {
+        return ((Reply.JobAccepted) send(new Input.Submit(USER, spec))).job().id();
+    }
+
+    StepId startStep(long job, StepSpec.Sharing sharing, Requirement... requirements) {
+        return startStep(job, stepSpec(sharing, 0, requirements));
+    }
+
+    StepId startStep(long job, StepSpec spec) {
+        return ((Reply.StepAccepted) send(new Input.StartStep(job, spec))).step().id();
+    }
+
+    Reply cancel(long job, int signal) {
+        return send(new Input.Cancel(USER, job, OptionalInt.empty(), signal));
+    }
+
+    void pass(Duration time) {
+        now = now.plus(time);
+        send(new Input.TimePassed());
+    }
+
+    Reply report(StepId step, String host, Exit exit, Instant ended) {
+        List<Report.TaskFailure> failures =
+                exit.isSuccess() ? List.of() : List.of(new Report.TaskFailure(0, exit));
+        return send(
+                new Input.StepEnded(
+                        step,
+                        host,
+                        new Report(failures, Duration.ofSeconds(1), 1, "", false, ended)));
+    }
+
+    void end(StepId step, Exit exit) {
+        step(step).activeHosts().forEach(host -> report(step, host, exit, now));
+    }
+
+    void end(long job) {
+        end(job(job).mainStep(), Exit.SUCCESS);
+    }
+
+    /** The state that a daemon would load on this cluster. */
+    SchedulerState reloaded(Cluster cluster) {
+        SchedulerState loaded =
+                SchedulerState.empty(ClusterView.empty(cluster), state.nextJobId() - 1);
+        for (Job job : jobs.values()) {
+            loaded = loaded.apply(new Event.JobChanged(job));
+        }
+        for (Step step : steps.values()) {
+            loaded = loaded.apply(new Event.StepChanged(step));
+        }
+        return loaded;
+    }
+
+    Job job(long id) {
+        return Objects.requireNonNull(jobs.get(id));
+    }
+
+    Step step(StepId id) {
+        return Objects.requireNonNull(steps.get(id));
+    }
+
+    List<Long> running() {
+        return state.jobs().stream()
+                .filter(job -> job.state() == State.RUNNING)
+                .map(Job::id)
+                .toList();
+    }
+
+    List<String> hostsOf(long job) {
+        return job(job).placement().orElseThrow().hostNames();
+    }
+
+    /** The last input's actions, such as {@code stop 1.batch a 15}. */
+    List<String> orders() {
+        return actions.stream().map(Rig::describe).toList();
+    }
+
+    private static String describe(Action action) {
+        String target = action.step().id().label() + " " + action.host();
+        return switch (action) {
+            case Action.Launch _ -> "launch " + target;
+            case Action.Stop stop -> "stop " + target + " " + stop.signal();
+            case Action.Signal signal ->
+                    "signal "
+                            + target
+                            + " "
+                            + signal.signal()
+                            + (signal.toDescendants() ? " all" : "");
+        };
+    }
+}
