@@ -1,5 +1,6 @@
 package dev.berth.placement;
 
+import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Quantity;
@@ -11,11 +12,14 @@ import dev.berth.placement.request.Requirement.Pinning;
 import dev.berth.placement.request.Requirement.Share;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Task;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Checks the devices of a well-formed placement. */
@@ -95,85 +99,82 @@ final class DeviceCheck {
         return asked && gpus && !steered ? host.steered(kind) : List.of();
     }
 
-    private static boolean isOfType(Device device, String type) {
-        return type.isEmpty() || device.matchesType(type);
+    /** A slice counts only if a clause names its type, which may be one of another scope. */
+    private boolean isOfType(Device device, String type) {
+        if (!type.isEmpty()) {
+            return device.matchesType(type);
+        }
+        return !device.onlyByType()
+                || request.all(Devices.class).stream()
+                        .flatMap(devices -> devices.alternatives().stream())
+                        .anyMatch(named -> device.matchesType(named.type()));
+    }
+
+    private List<Device> ofType(List<Device> devices, Devices.Alternative wanted) {
+        return devices.stream().filter(device -> isOfType(device, wanted.type())).toList();
     }
 
     private boolean has(Devices.Scope scope, Devices.Alternative wanted) {
-        ToLongFunction<List<Device>> count =
-                devices ->
-                        devices.stream().filter(device -> isOfType(device, wanted.type())).count();
+        Function<Given, List<Device>> held = host -> ofType(host.held(wanted.kind()), wanted);
         return switch (scope) {
             case JOB ->
-                    hosts.stream()
-                                    .mapToLong(host -> count.applyAsLong(host.held(wanted.kind())))
-                                    .sum()
+                    hosts.stream().mapToLong(host -> held.apply(host).size()).sum()
                             >= wanted.count();
             case HOST ->
                     hosts.stream()
                             .allMatch(
                                     host ->
-                                            count.applyAsLong(host.held(wanted.kind()))
-                                                    >= wanted.count());
+                                            held.apply(host).size() >= wanted.count()
+                                                    && servesEveryEntry(host, wanted.kind()));
             case TASK ->
-                    hosts.stream()
-                            .allMatch(
-                                    host ->
-                                            count.applyAsLong(host.held(wanted.kind()))
-                                                            >= wanted.count() * host.tasks().size()
-                                                    && (steered
-                                                            || host.tasks().stream()
-                                                                    .allMatch(
-                                                                            task ->
-                                                                                    count
-                                                                                                    .applyAsLong(
-                                                                                                            host
-                                                                                                                    .devices(
-                                                                                                                            task
-                                                                                                                                    .devices(),
-                                                                                                                            wanted
-                                                                                                                                    .kind()))
-                                                                                            >= wanted
-                                                                                                    .count())));
+                    hosts.stream().allMatch(host -> hasPerTask(host, held.apply(host), wanted));
             case SOCKET ->
                     hosts.stream()
-                            .allMatch(
-                                    host ->
-                                            host.coresUnsaid()
-                                                    || request.count(Quantity.SOCKETS_PER_HOST)
-                                                                    .orElse(1)
-                                                            <= host
-                                                                    .coresBySocket()
-                                                                    .keySet()
-                                                                    .stream()
-                                                                    .filter(
-                                                                            socket ->
-                                                                                    count
-                                                                                                    .applyAsLong(
-                                                                                                            host
-                                                                                                                    .held(
-                                                                                                                            wanted
-                                                                                                                                    .kind())
-                                                                                                                    .stream()
-                                                                                                                    .filter(
-                                                                                                                            device ->
-                                                                                                                                    host
-                                                                                                                                            .hardware()
-                                                                                                                                            .cores()
-                                                                                                                                            .stream()
-                                                                                                                                            .anyMatch(
-                                                                                                                                                    core ->
-                                                                                                                                                            core
-                                                                                                                                                                                    .socket()
-                                                                                                                                                                            == socket
-                                                                                                                                                                    && device
-                                                                                                                                                                            .isLocalTo(
-                                                                                                                                                                                    core)))
-                                                                                                                    .toList())
-                                                                                            >= wanted
-                                                                                                    .count())
-                                                                    .count());
+                            .allMatch(host -> hasPerSocket(host, held.apply(host), wanted.count()));
         };
+    }
+
+    private boolean hasPerTask(Given host, List<Device> held, Devices.Alternative wanted) {
+        Predicate<Task> served =
+                task ->
+                        ofType(host.devices(task.devices(), wanted.kind()), wanted).size()
+                                >= wanted.count();
+        return held.size() >= wanted.count() * host.tasks().size()
+                && (steered || host.tasks().stream().allMatch(served));
+    }
+
+    private boolean hasPerSocket(Given host, List<Device> held, long count) {
+        List<Needs.Need> sockets = new ArrayList<>();
+        for (int socket : host.coresBySocket().keySet()) {
+            List<Core> cores =
+                    host.hardware().cores().stream()
+                            .filter(core -> core.socket() == socket)
+                            .toList();
+            sockets.add(
+                    new Needs.Need(count, device -> cores.stream().anyMatch(device::isLocalTo)));
+        }
+        return host.coresUnsaid()
+                || Needs.canMeet(held, sockets, request.count(Quantity.SOCKETS_PER_HOST).orElse(1));
+    }
+
+    /** A device whose model suits two entries can still serve only one of them. */
+    private boolean servesEveryEntry(Given host, String kind) {
+        Map<Object, Needs.Need> entries = new HashMap<>();
+        for (Devices entry : request.all(Devices.class)) {
+            if (entry.scope() == Devices.Scope.HOST
+                    && entry.kind().equals(kind)
+                    && entry.alternatives().size() == 1) {
+                Devices.Alternative only = entry.alternatives().getFirst();
+                Predicate<Device> suits =
+                        device ->
+                                only.type().isEmpty()
+                                        ? !device.onlyByType()
+                                        : device.matchesType(only.type());
+                entries.put(entry.subject(), new Needs.Need(only.count(), suits));
+            }
+        }
+        return entries.size() < 2
+                || Needs.canMeet(host.held(kind), List.copyOf(entries.values()), entries.size());
     }
 
     /** No device serves two clauses of one scope, and none is given unasked. */
@@ -219,22 +220,17 @@ final class DeviceCheck {
                                 .filter(device -> device.isNic() && host.view().isReachable(device))
                                 .toList()
                         : host.held(Device.NIC);
+        Predicate<String> hasNic =
+                gpu ->
+                        nics.stream()
+                                .map(nic -> hardware.link(gpu, nic.name()))
+                                .anyMatch(link -> link.isAtLeastAsCloseAs(closeness.link()));
         return switch (closeness.between()) {
             case GPUS ->
                     hardware.worstLink(gpus)
                             .map(worst -> worst.isAtLeastAsCloseAs(closeness.link()))
                             .orElse(true);
-            case GPU_AND_NIC ->
-                    gpus.stream()
-                            .allMatch(
-                                    gpu ->
-                                            nics.stream()
-                                                    .anyMatch(
-                                                            nic ->
-                                                                    hardware.link(gpu, nic.name())
-                                                                            .isAtLeastAsCloseAs(
-                                                                                    closeness
-                                                                                            .link())));
+            case GPU_AND_NIC -> gpus.stream().allMatch(hasNic);
         };
     }
 
