@@ -10,4 +10,13 @@
   </parent>
   <artifactId>berth-placement</artifactId>
   <description>Hardware, requests, the exact search, its checker and explanations.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.choco-solver</groupId>
+      <artifactId>choco-solver</artifactId>
+      <version>6.0.2</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,86 @@
+package dev.berth.placement.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Holds the placer to the oracles on seeded cases. docs/proof.md says how to run more. */
+class ProofTest {
+    private static final int CASES = Integer.getInteger("proof.cases", 12_000);
+    private static final int LARGE_CASES = Integer.getInteger("proof.large", 300);
+    private static final long FIRST_SEED = Long.getLong("proof.seed", 0);
+    private static final Oracle BRUTE_FORCE = new Oracle(BruteForce::fits, BruteForce::splits);
+
+    @Test
+    void oneHostWithAwkwardCores() {
+        prove(Scale.CORES, CASES / 2, new Properties(BRUTE_FORCE, true));
+    }
+
+    @Test
+    void oneHostWithAwkwardLinks() {
+        prove(Scale.DEVICES, CASES / 4, new Properties(BRUTE_FORCE, true));
+    }
+
+    @Test
+    void severalHosts() {
+        prove(Scale.HOSTS, CASES / 4, new Properties(BRUTE_FORCE, true));
+    }
+
+    @Test
+    void oneLargeHost() {
+        prove(
+                Scale.LARGE_HOST,
+                LARGE_CASES / 2,
+                new Properties(new Oracle(Choco::fits, BruteForce::splits), false));
+    }
+
+    @Test
+    void manyHosts() {
+        prove(
+                Scale.MANY_HOSTS,
+                LARGE_CASES / 2,
+                new Properties(new Oracle(BruteForce::fits, Choco::splits), false));
+    }
+
+    private static void prove(Scale scale, int count, Properties properties) {
+        Map<String, Integer> outcomes = new TreeMap<>();
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + count; seed++) {
+            Case given = Case.of(seed, scale);
+            try {
+                outcomes.merge(properties.check(given).name(), 1, Integer::sum);
+            } catch (Choco.Undecided _) {
+                outcomes.merge("undecided", 1, Integer::sum);
+            } catch (AssertionError | RuntimeException failure) {
+                throw shrink(given, failure, properties);
+            }
+        }
+        System.out.println(scale + ": " + outcomes);
+        if (count >= 100) {
+            // A generator that drifted to one kind of answer would prove little.
+            assertThat(outcomes).containsKeys("NOW", "LATER", "NEVER");
+            assertThat(outcomes.get("NOW")).isGreaterThan(count / 5);
+            assertThat(outcomes.getOrDefault("undecided", 0)).isLessThan(count / 10);
+        }
+    }
+
+    /** Simplifies the case for as long as it fails in the same way. */
+    static AssertionError shrink(Case given, Throwable failure, Properties properties) {
+        for (Case simpler : given.simpler()) {
+            try {
+                properties.check(simpler);
+            } catch (AssertionError | RuntimeException other) {
+                if (headline(other).equals(headline(failure))) {
+                    return shrink(simpler, other, properties);
+                }
+            }
+        }
+        return new AssertionError(failure + "\n" + given, failure);
+    }
+
+    static String headline(Throwable failure) {
+        return failure.toString().lines().findFirst().orElseThrow();
+    }
+}
