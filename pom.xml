@@ -19,6 +19,7 @@
     <module>agent</module>
     <module>controller</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>
