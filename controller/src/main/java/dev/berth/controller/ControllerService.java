@@ -155,7 +155,9 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             () ->
                                     AdmissionResult.newBuilder()
                                             .setUnplaceable(
-                                                    QueryWire.encode(allocator.assess(refusal)))
+                                                    QueryWire.encode(
+                                                            allocator.assess(
+                                                                    loop.snapshot(), refusal)))
                                             .build(),
                             OFF_THE_LOOP);
             case Reply.OverTimeLimit(String partition, Duration limit) ->

@@ -1,6 +1,7 @@
 package dev.berth.controller;
 
 import dev.berth.controller.store.History;
+import dev.berth.placement.cluster.Partition;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.SchedulerState;
@@ -59,16 +60,21 @@ final class Queries {
                 List.copyOf(jobs.values()),
                 List.copyOf(steps.values()),
                 loop.now(),
-                ended.size() == JobListing.MAX_ENDED_JOBS);
+                ended.size() == JobListing.MAX_ENDED_JOBS,
+                state.firstWaiting().orElse(0L),
+                state.ledger().view().cluster().defaultPartition().map(Partition::name).orElse(""));
     }
 
     /** One step, if it ever existed, and its job, if that did. */
     JobListing one(StepId id) {
         Optional<Step> step = loop.snapshot().step(id).or(() -> history.step(id));
+        JobListing job = list(JobQuery.of(id.job(), false));
         return new JobListing(
-                list(JobQuery.of(id.job(), false)).jobs(),
+                job.jobs(),
                 step.stream().toList(),
-                loop.now(),
-                false);
+                job.now(),
+                false,
+                job.firstWaiting(),
+                job.defaultPartition());
     }
 }

@@ -66,6 +66,8 @@ public final class QueryWire {
                 .addAllSteps(map(listing.steps(), StepWire::encode))
                 .setNow(listing.now().toEpochMilli())
                 .setCutShort(listing.cutShort())
+                .setFirstWaiting(listing.firstWaiting())
+                .setDefaultPartition(listing.defaultPartition())
                 .build();
     }
 
@@ -74,7 +76,9 @@ public final class QueryWire {
                 map(message.getJobsList(), JobWire::decode),
                 map(message.getStepsList(), StepWire::decode),
                 Instant.ofEpochMilli(message.getNow()),
-                message.getCutShort());
+                message.getCutShort(),
+                message.getFirstWaiting(),
+                message.getDefaultPartition());
     }
 
     public static ClusterViewMessage encode(ClusterView view) {

@@ -57,6 +57,11 @@ public final class Allocator {
                 List.of());
     }
 
+    /** Why a request was refused, with suggestions that take the state's queue into account. */
+    public Assessment assess(SchedulerState state, Reply.Unplaceable refusal) {
+        return refusal.view().isNested() ? assess(refusal) : assess(state, refusal.request(), true);
+    }
+
     private Assessment assess(
             SchedulerState state,
             SchedulerState learnt,

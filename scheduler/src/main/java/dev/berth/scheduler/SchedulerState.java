@@ -91,6 +91,11 @@ public final class SchedulerState {
         return Optional.ofNullable(steps.get(id));
     }
 
+    /** The id of the job at the head of the queue. */
+    public Optional<Long> firstWaiting() {
+        return Optional.ofNullable(waiting.headAfter(0));
+    }
+
     public Ledger ledger() {
         return ledger;
     }

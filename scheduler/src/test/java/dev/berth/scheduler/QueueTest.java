@@ -175,7 +175,7 @@ class QueueTest {
                                     rig.send(new Input.Submit(USER, spec(SCRIPT, 0, requirement)));
                             assertThat(
                                             rig.allocator
-                                                    .assess((Reply.Unplaceable) reply)
+                                                    .assess(rig.state, (Reply.Unplaceable) reply)
                                                     .answer()
                                                     .verdict())
                                     .isEqualTo(verdict);

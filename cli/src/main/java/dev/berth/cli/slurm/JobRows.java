@@ -4,12 +4,7 @@ import dev.berth.cli.command.Caller;
 import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.ReportContext;
 import dev.berth.formats.slurm.report.SizeUnits;
-import dev.berth.placement.cluster.Partition;
-import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
-import dev.berth.protocol.JobQuery;
-import dev.berth.scheduler.job.Job;
-import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 
 import java.util.ArrayList;
@@ -21,32 +16,15 @@ import java.util.stream.Collectors;
 final class JobRows {
     private JobRows() {}
 
-    static List<JobRow> of(
-            Caller caller,
-            ControllerClient controller,
-            JobQuery query,
-            JobListing listing,
-            SizeUnits units) {
-        boolean unplaced = listing.jobs().stream().anyMatch(job -> job.placement().isEmpty());
-        String partition =
-                unplaced
-                        ? controller
-                                .cluster()
-                                .cluster()
-                                .defaultPartition()
-                                .map(Partition::name)
-                                .orElse("")
-                        : "";
-        boolean whole = query.ids().isEmpty() && query.users().isEmpty() && query.names().isEmpty();
-        long firstWaiting =
-                (whole || !unplaced ? listing : controller.jobs(JobQuery.ACTIVE))
-                        .jobs().stream()
-                                .filter(job -> job.state() == State.PENDING)
-                                .mapToLong(Job::id)
-                                .findFirst()
-                                .orElse(0);
+    static List<JobRow> of(Caller caller, JobListing listing, SizeUnits units) {
+
         ReportContext context =
-                new ReportContext(listing.now(), caller.timeZone(), units, partition, firstWaiting);
+                new ReportContext(
+                        listing.now(),
+                        caller.timeZone(),
+                        units,
+                        listing.defaultPartition(),
+                        listing.firstWaiting());
         List<JobRow> rows = new ArrayList<>(listing.jobs().size());
         listing.jobs().forEach(job -> rows.add(JobRow.of(job, context)));
         return rows;

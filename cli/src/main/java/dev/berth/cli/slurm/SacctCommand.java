@@ -165,7 +165,7 @@ public final class SacctCommand extends ReportCommand {
         JobListing listing = controller.jobs(query);
         Map<Long, List<Step>> stepsByJob = JobRows.stepsByJob(listing);
         List<AccountRow> rows = new ArrayList<>();
-        for (JobRow job : JobRows.of(caller, controller, query, listing, units)) {
+        for (JobRow job : JobRows.of(caller, listing, units)) {
             if (filter.test(job)) {
                 List<Step> steps = stepsByJob.getOrDefault(job.job().id(), List.of());
                 rows.add(AccountRow.ofJob(job, steps));

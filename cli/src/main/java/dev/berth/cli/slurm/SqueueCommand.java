@@ -149,7 +149,7 @@ public final class SqueueCommand extends ReportCommand {
             return ExitStatus.FAILURE;
         }
         SizeUnits units = arguments.has(NO_CONVERT) ? SizeUnits.UNCONVERTED : SizeUnits.FITTING;
-        List<JobRow> rows = JobRows.of(caller, controller, query, listing, units);
+        List<JobRow> rows = JobRows.of(caller, listing, units);
         rows.removeIf(
                 filter(caller, arguments, controller, states)
                         .and(row -> wanted.matches(row.job()))

@@ -267,8 +267,20 @@ public final class FakeSite implements Instance, Caller {
                                                             .orElse(Instant.MAX)
                                                             .isBefore(since))
                             .toList();
+            long first =
+                    jobs.values().stream()
+                            .filter(job -> job.state() == State.PENDING)
+                            .mapToLong(Job::id)
+                            .min()
+                            .orElse(0);
             return QueryWire.encode(
-                    new JobListing(found, query.withSteps() ? steps : List.of(), NOW, false));
+                    new JobListing(
+                            found,
+                            query.withSteps() ? steps : List.of(),
+                            NOW,
+                            false,
+                            first,
+                            "gpu"));
         }
         if (call instanceof AssessCall) {
             assessments++;
