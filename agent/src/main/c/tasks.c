@@ -33,10 +33,13 @@ static Task *add_task(Order *order, int rank) {
     return task;
 }
 
-/* Each entry is a letter, a value and a NUL. Entries after a 'T' describe that task. */
+/* Each entry ends with a NUL. The submitter's variables come first, up to an empty entry. Each of the rest is a letter
+ * and a value, and those after a 'T' describe that task. Of two variables with one name, the later counts. */
 void read_order(Order *order, const Buffer *text) {
     Task *task = NULL;
-    for (char *entry = text->data; entry < text->data + text->size; entry += strlen(entry) + 1) {
+    char *entry = text->data;
+    for (; *entry; entry += strlen(entry) + 1) add(&order->environment, entry);
+    for (; entry < text->data + text->size; entry += strlen(entry) + 1) {
         char *value = entry + 1;
         switch (*entry) {
             case 'a': add(&order->arguments, value); break;
@@ -96,11 +99,12 @@ static _Noreturn void become_task(Order *order, Task *task) {
     }
     if (chdir(order->directory) < 0) give_up("enter", order->directory);
 
-    char pid[32];
-    snprintf(pid, sizeof pid, "SLURM_TASK_PID=%d", getpid());
-    add(&order->environment, pid);
-    for (int i = 0; i < task->environment.count; i++) add(&order->environment, task->environment.items[i]);
-    environ = order->environment.items; /* execvp searches the job's own PATH */
+    /* The shepherd's own environment is empty, and execvp searches the job's PATH. */
+    for (int i = 0; i < order->environment.count; i++) putenv(order->environment.items[i]);
+    for (int i = 0; i < task->environment.count; i++) putenv(task->environment.items[i]);
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", getpid());
+    setenv("SLURM_TASK_PID", pid, true);
     execvp(order->arguments.items[0], order->arguments.items);
     give_up(order->script ? "run the interpreter named by the first line of" : "run",
             order->script ? "the script" : order->arguments.items[0]);

@@ -17,14 +17,11 @@ import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Step;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/**
- * Turns a launch into the order that {@code tasks.c} reads: entries of a letter, a value and a NUL.
- */
+/** Turns a launch into the order that {@code tasks.c} reads and describes. */
 final class LaunchOrder {
     private final Agent.Settings settings;
     private final Host host;
@@ -47,6 +44,7 @@ final class LaunchOrder {
 
     private byte[] write(PayloadMessage payload) {
         Program program = step.spec().program();
+        entries.add("");
         program.arguments().forEach(argument -> entries.add("a" + argument));
         entries.add("d" + program.directory());
         entries.add("u" + program.umask());
@@ -56,30 +54,19 @@ final class LaunchOrder {
         addIf(program.streams().wholeLines(), "l");
         addIf(program.stopOnFailure(), "k");
 
-        Map<String, String> shared =
-                NativeText.variables(NativeText.decodeAll(payload.getEnvironment()));
-        shared.putAll(JobVariables.ofStep(job, step, host));
-        shared.put("BERTH_HOME", settings.home());
-        shared.keySet().removeAll(taskVariables(0).keySet());
-        shared.remove(JobVariables.TASK_PID);
-        addVariables(shared);
+        addVariables(JobVariables.ofStep(job, step, host));
+        entries.add("eBERTH_HOME=" + settings.home());
         for (int position = 0; position < part.tasks().size(); position++) {
             addTask(position, program);
         }
-        return NativeText.encodeAll(entries).toByteArray();
-    }
-
-    private Map<String, String> taskVariables(int position) {
-        Task task = part.tasks().get(position);
-        Map<String, String> variables = new LinkedHashMap<>(JobVariables.ofTask(task, position));
-        variables.putAll(GpuVariables.of(host.hardware(), task.devices()));
-        return variables;
+        return payload.getEnvironment().concat(NativeText.encodeAll(entries)).toByteArray();
     }
 
     private void addTask(int position, Program program) {
         Task task = part.tasks().get(position);
         entries.add("T" + task.rank());
-        addVariables(taskVariables(position));
+        addVariables(JobVariables.ofTask(task, position));
+        addVariables(GpuVariables.of(host.hardware(), task.devices()));
         addIf(settings.pinsTasks() && !task.affinity().isEmpty(), "c" + numbers(task.affinity()));
         addIf(
                 settings.pinsTasks() && !task.memoryNodes().isEmpty(),

@@ -1,5 +1,7 @@
 package dev.berth.controller.store;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 
 import dev.berth.placement.view.ClusterView;
@@ -36,9 +38,20 @@ public final class SqliteStore implements Store, AutoCloseable {
     private static final int ENDS_BETWEEN_SWEEPS = 1000;
 
     private static final int BUSY_MILLIS = 5000;
+    private static final int RECENT_BYTES = 1 << 20;
 
     private final Handle writer;
+    private final KeptStatements statements = new KeptStatements();
     private final History history;
+
+    /** Contents known to be stored. A run of submissions mostly repeats the same ones. */
+    private final Cache<String, ByteString> recent =
+            CacheBuilder.newBuilder()
+                    .concurrencyLevel(1)
+                    .maximumWeight(RECENT_BYTES)
+                    .<String, ByteString>weigher((hash, bytes) -> hash.length() + bytes.size())
+                    .build();
+
     private long endsUntilSweep = ENDS_BETWEEN_SWEEPS;
 
     /** Opens the file, creating or migrating it as needed. */
@@ -51,7 +64,7 @@ public final class SqliteStore implements Store, AutoCloseable {
         SQLiteDataSource source = new SQLiteDataSource(settings);
         source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
         Jdbi database = Jdbi.create(source);
-        writer = database.open();
+        writer = database.open().setStatementBuilder(statements);
         try {
             Migrations.apply(writer);
             history = new History(database.open());
@@ -110,23 +123,33 @@ public final class SqliteStore implements Store, AutoCloseable {
                 case Event.StepChanged(Step step) -> steps.put(step.id(), step);
             }
         }
-        writer.useTransaction(
-                handle -> {
-                    // Before the writes: a step of this group may have been stopped at once, and is
-                    // still launched.
-                    if (endsUntilSweep <= 0) {
-                        sweep();
-                    }
-                    for (Content content : contents) {
-                        handle.execute(
-                                "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO"
-                                        + " NOTHING",
-                                content.hash(),
-                                content.bytes().toByteArray());
-                    }
-                    jobs.values().forEach(this::write);
-                    steps.values().forEach(this::write);
-                });
+        try {
+            writer.useTransaction(
+                    _ -> {
+                        // Before the writes: a step that this group starts and ends is still
+                        // launched.
+                        if (endsUntilSweep <= 0) {
+                            sweep();
+                        }
+                        contents.forEach(this::write);
+                        jobs.values().forEach(this::write);
+                        steps.values().forEach(this::write);
+                    });
+        } catch (RuntimeException failure) {
+            statements.forget();
+            recent.invalidateAll();
+            throw failure;
+        }
+    }
+
+    private void write(Content content) {
+        if (recent.getIfPresent(content.hash()) == null) {
+            writer.execute(
+                    "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    content.hash(),
+                    content.bytes().toByteArray());
+            recent.put(content.hash(), content.bytes());
+        }
     }
 
     private void write(Job job) {
@@ -167,6 +190,7 @@ public final class SqliteStore implements Store, AutoCloseable {
     }
 
     private void sweep() {
+        recent.invalidateAll();
         writer.execute(
                 """
                 DELETE FROM content WHERE hash NOT IN (
@@ -185,11 +209,14 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     @Override
     public ByteString content(String hash) {
-        return ByteString.copyFrom(
-                writer.createQuery("SELECT body FROM content WHERE hash = ?")
-                        .bind(0, hash)
-                        .mapTo(byte[].class)
-                        .one());
+        ByteString known = recent.getIfPresent(hash);
+        return known != null
+                ? known
+                : ByteString.copyFrom(
+                        writer.createQuery("SELECT body FROM content WHERE hash = ?")
+                                .bind(0, hash)
+                                .mapTo(byte[].class)
+                                .one());
     }
 
     @Override

@@ -28,10 +28,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The SLURM_* variables that tell a job what it asked for and what it got. */
+/**
+ * The SLURM_* variables that tell a job what it asked for and what it got. The shepherd adds
+ * SLURM_TASK_PID.
+ */
 public final class JobVariables {
-    /** The shepherd sets this one, since only it knows the pid. */
-    public static final String TASK_PID = "SLURM_TASK_PID";
 
     private static final String JOB_ID = "SLURM_JOB_ID";
     private static final String CLUSTER = "SLURM_CLUSTER_NAME";
