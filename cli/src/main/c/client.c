@@ -26,7 +26,7 @@
 
 enum { PROTOCOL_VERSION = 1, CHANNELS = 5, INPUT_CHUNK = 64 * 1024, RECONNECT_MILLIS = 100 };
 
-static char installation[PATH_MAX], home[PATH_MAX];
+static char installation[PATH_MAX], home[PATH_MAX], host[HOST_NAME_MAX + 1];
 static const char *program;
 static bool has_system_instance, delivered;
 static int daemon_socket = -1, signal_pipe[2] = {-1, -1};
@@ -52,7 +52,6 @@ static void locate(void) {
 
     has_system_instance = access(SYSTEM_HOME, F_OK) == 0;
     const char *named = getenv("BERTH_HOME"), *state = getenv("XDG_STATE_HOME"), *user_home = getenv("HOME");
-    char host[HOST_NAME_MAX + 1] = {0};
     gethostname(host, HOST_NAME_MAX);
     host[strcspn(host, ".")] = 0;
     char *directory = getcwd(NULL, 0);
@@ -117,6 +116,7 @@ static void greet(const Buffer *words) {
     append_text(&hello, home);
     append_text(&hello, has_system_instance ? SYSTEM_HOME : "");
     append_text(&hello, directory ? directory : "");
+    append_text(&hello, host);
     for (char **variable = environ; *variable; variable++) append_text(&hello, *variable);
     delivered = send_frame(daemon_socket, 'H', hello.data, hello.size);
     free(directory);

@@ -193,11 +193,12 @@ public final class Agent implements AutoCloseable {
                 StopMessage stop = order.getStop();
                 StepPart part = StepPart.of(stop.getPart());
                 String notice =
-                        JobNotices.stopped(
-                                part.step(),
-                                part.host(),
-                                JobWire.decode(stop.getCause()),
-                                LocalDateTime.now(ZoneId.systemDefault()));
+                        "berth: "
+                                + JobNotices.stopped(
+                                        part.step(),
+                                        part.host(),
+                                        JobWire.decode(stop.getCause()),
+                                        LocalDateTime.now(ZoneId.systemDefault()));
                 tell(order, stop.getPart(), shepherd -> shepherd.stop(stop.getSignal(), notice));
             }
             case SIGNAL -> {

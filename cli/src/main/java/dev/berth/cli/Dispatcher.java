@@ -97,8 +97,12 @@ final class Dispatcher implements ForwardedCaller.Runner {
                 default -> command(name).run(caller, words.subList(1, words.size()));
             };
         } catch (RuntimeException failure) {
+            // Slurm repeats its prefix on every line.
             String prefix = (isSlurm ? name : "berth") + ": error: ";
-            message(failure).lines().forEach(line -> caller.printError(prefix + line + "\n"));
+            caller.printError(
+                    prefix
+                            + message(failure).strip().replace("\n", isSlurm ? "\n" + prefix : "\n")
+                            + "\n");
             return isSlurm ? slurmStatus(name, failure) : status(failure);
         }
     }

@@ -13,11 +13,14 @@ import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.ClusterViewMessage;
 import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.DryRunLineMessage;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
 import dev.berth.protocol.wire.OrderMessage;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
+import dev.berth.protocol.wire.RehearseCall;
+import dev.berth.protocol.wire.RehearseResult;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.SignalCall;
@@ -26,6 +29,7 @@ import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SchedulerState;
@@ -53,6 +57,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -288,6 +293,31 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             .filter(job -> job.state() == State.PENDING)
                             .map(job -> QueryWire.encode(allocator.assess(state, job)))
                             .orElse(AssessmentMessage.getDefaultInstance());
+                });
+    }
+
+    @Override
+    public void rehearse(RehearseCall call, StreamObserver<RehearseResult> answer) {
+        answerNow(
+                answer,
+                () -> {
+                    Limits.check(
+                            call.getLinesCount(),
+                            Limits.DRY_RUN_LINES,
+                            "requests in a dry run on a live instance");
+                    DryRun dryRun = new DryRun(allocator, loop.snapshot(), !call.getBrief());
+                    RehearseResult.Builder result = RehearseResult.newBuilder();
+                    for (DryRunLineMessage line : call.getLinesList()) {
+                        result.addAssessments(
+                                QueryWire.encode(
+                                        dryRun.assess(
+                                                new DryRun.Line(
+                                                        line.getNumber(),
+                                                        RequestWire.decode(line.getRequest())))));
+                        // Other commands share this thread's carrier.
+                        LockSupport.parkNanos(1);
+                    }
+                    return result.build();
                 });
     }
 

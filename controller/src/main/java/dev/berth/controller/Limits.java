@@ -9,6 +9,7 @@ final class Limits {
     static final int ACTIVE_JOBS = 1_000_000;
     static final int ACTIVE_STEPS_OF_A_JOB = 10_000;
     static final int QUERY_TERMS = 10_000;
+    static final int DRY_RUN_LINES = 10_000;
 
     private Limits() {}
 

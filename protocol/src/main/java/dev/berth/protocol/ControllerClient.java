@@ -11,6 +11,7 @@ import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
+import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.SignalCall;
@@ -18,6 +19,7 @@ import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
@@ -177,6 +179,17 @@ public final class ControllerClient {
                                 .setRequest(RequestWire.encode(request))
                                 .setBrief(brief)
                                 .build()));
+    }
+
+    /** An answer for each line, as {@link DryRun} gives them on the live state. */
+    public List<Allocator.Assessment> rehearse(List<DryRun.Line> lines, boolean brief) {
+        RehearseCall.Builder call = RehearseCall.newBuilder().setBrief(brief);
+        lines.forEach(
+                line ->
+                        call.addLinesBuilder()
+                                .setNumber(line.number())
+                                .setRequest(RequestWire.encode(line.request())));
+        return Wire.map(call(stub::rehearse, call.build()).getAssessmentsList(), QueryWire::decode);
     }
 
     /** Why a job waits; empty if it does not. */

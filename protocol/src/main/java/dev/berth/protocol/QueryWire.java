@@ -153,6 +153,7 @@ public final class QueryWire {
                     case Holder.OfStep(StepId step) ->
                             ClaimMessage.newBuilder().setStep(StepWire.encode(step));
                     case Holder.OfPlan(long job) -> ClaimMessage.newBuilder().setPlannedJob(job);
+                    case Holder.OfDryRun(int line) -> ClaimMessage.newBuilder().setDryRunLine(line);
                 };
         claim.end().map(Instant::toEpochMilli).ifPresent(message::setEnd);
         return message.setPlacement(PlacementWire.encode(claim.placement()))
@@ -166,6 +167,7 @@ public final class QueryWire {
                     case JOB -> new Holder.OfJob(message.getJob());
                     case STEP -> new Holder.OfStep(StepWire.decode(message.getStep()));
                     case PLANNED_JOB -> new Holder.OfPlan(message.getPlannedJob());
+                    case DRY_RUN_LINE -> new Holder.OfDryRun(message.getDryRunLine());
                     case HOLDER_NOT_SET -> throw Wire.unknown("holder");
                 };
         return new Claim(

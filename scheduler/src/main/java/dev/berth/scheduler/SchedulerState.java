@@ -134,6 +134,11 @@ public final class SchedulerState {
         };
     }
 
+    /** With a claim that no event made, for a dry run. */
+    SchedulerState with(Claim claim) {
+        return new SchedulerState(jobs, steps, waiting, ledger.plus(claim), deadlines, lastJobId);
+    }
+
     private SchedulerState with(Job job) {
         Job before = jobs.get(job.id());
         WaitingJobs queue =

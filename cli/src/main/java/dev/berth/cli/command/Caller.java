@@ -19,6 +19,9 @@ public interface Caller {
 
     int umask();
 
+    /** The short name of the machine that the caller is on. */
+    String hostName();
+
     ZoneId timeZone();
 
     /** Where the caller's Berth is installed and keeps its state. */

@@ -45,7 +45,7 @@ public final class AbsentDaemon implements Instance, Lifecycle {
         boolean inJob = JobVariables.currentJob(caller.environment()).isPresent();
         Instant until = Instant.now().plus(inJob ? PATIENCE_OF_A_JOB : Duration.ZERO);
         try {
-            if (Files.exists(home.path())) {
+            if (!Files.notExists(home.path())) {
                 requireOwner(home);
                 do {
                     // A daemon may be starting, or may have started since the forwarder looked.

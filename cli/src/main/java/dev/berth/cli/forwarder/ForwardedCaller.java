@@ -91,6 +91,11 @@ public final class ForwardedCaller implements Caller {
     }
 
     @Override
+    public String hostName() {
+        return hello.hostName();
+    }
+
+    @Override
     public int umask() {
         return hello.umask();
     }

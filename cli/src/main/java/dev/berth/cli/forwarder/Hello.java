@@ -16,6 +16,7 @@ record Hello(
         List<String> commandLine,
         Map<String, String> environment,
         String directory,
+        String hostName,
         Folders folders,
         int umask,
         int terminals,
@@ -40,8 +41,9 @@ record Hello(
                 new Hello(
                         commandLine,
                         Collections.unmodifiableMap(
-                                NativeText.variables(rest.subList(4, rest.size()))),
+                                NativeText.variables(rest.subList(5, rest.size()))),
                         rest.get(3),
+                        rest.get(4),
                         new Folders(rest.get(0), rest.get(1), rest.get(2)),
                         umask,
                         terminals,

@@ -21,6 +21,7 @@ final class JobEnvironment {
         JobVariables.forgetJob(inherited);
         Map<String, String> variables = exported(caller, arguments, request, inherited);
         variables.put("SLURM_SUBMIT_DIR", caller.directory());
+        variables.put("SLURM_SUBMIT_HOST", caller.hostName());
         return variables;
     }
 

@@ -4,6 +4,7 @@ import static dev.berth.cli.command.CommonFlags.HELP;
 import static dev.berth.cli.command.CommonFlags.JSON;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
@@ -19,9 +20,18 @@ import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator.Assessment;
+import dev.berth.scheduler.DryRun;
 
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** {@code berth place}: where a request would go, or why not and what would work. */
@@ -72,9 +82,7 @@ public final class PlaceCommand extends FlaggedCommand {
         }
         boolean brief = arguments.has(BRIEF);
         Assessment assessment =
-                arguments.has(ClusterFiles.FLAG)
-                        ? dryRun(caller, arguments).assess(1, request, brief)
-                        : instance.controller(caller).assess(request, brief);
+                assessor(caller, arguments).apply(List.of(new DryRun.Line(1, request))).next();
         AnswerText text = new AnswerText(assessment);
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
@@ -88,45 +96,62 @@ public final class PlaceCommand extends FlaggedCommand {
     }
 
     private void placeEachLine(Caller caller, Arguments arguments) {
-        DryRun dryRun = dryRun(caller, arguments);
+        Function<List<DryRun.Line>, Iterator<Assessment>> assessor = assessor(caller, arguments);
         String path = arguments.value(JOBS).orElseThrow();
         String name = ClusterFiles.name(path);
-        List<String> lines =
+        List<String> texts =
                 Texts.decode(ClusterFiles.bytes(caller, path, MAX_JOBS_BYTES), name, MAX_JOBS_BYTES)
                         .lines()
                         .toList();
-        if (lines.stream().allMatch(String::isBlank)) {
-            caller.printError(name + ": the file is empty; write a request on each line\n");
-        }
-        boolean json = arguments.has(JSON);
-        for (int number = 1; number <= lines.size(); number++) {
-            String answer;
+        List<DryRun.Line> lines = new ArrayList<>();
+        SortedMap<Integer, Optional<BadInputException>> faults = new TreeMap<>();
+        for (int number = 1; number <= texts.size(); number++) {
             try {
-                List<String> words = ShellWords.split(lines.get(number - 1));
-                if (words.isEmpty()) {
-                    continue;
+                List<String> words = ShellWords.split(texts.get(number - 1));
+                if (!words.isEmpty()) {
+                    lines.add(
+                            new DryRun.Line(
+                                    number, request(LINE_PARSER.parse(words).over(arguments))));
+                    faults.put(number, Optional.empty());
                 }
-                Request request = request(LINE_PARSER.parse(words).over(arguments));
-                Assessment assessment = dryRun.assess(number, request, arguments.has(BRIEF));
-                answer =
-                        json
-                                ? AnswerJson.write(assessment)
-                                : line(
-                                        assessment.answer().verdict(),
-                                        new AnswerText(assessment).line());
             } catch (BadInputException fault) {
-                answer =
-                        json
-                                ? AnswerJson.invalid(fault.at(name + ":" + number).getMessage())
-                                : line(Verdict.INVALID, fault.getMessage());
+                faults.put(number, Optional.of(fault));
             }
-            caller.print((json ? "" : "job " + number + ": ") + answer + "\n");
-            caller.flush();
         }
+        Iterator<Assessment> assessments = assessor.apply(lines);
+        faults.forEach(
+                (number, fault) -> {
+                    if (arguments.has(CommonFlags.JSON)) {
+                        caller.print(
+                                fault.isEmpty()
+                                        ? AnswerJson.write(assessments.next())
+                                        : AnswerJson.invalid(
+                                                fault.get().at(name + ":" + number).getMessage()));
+                    } else {
+                        caller.print(
+                                "line "
+                                        + number
+                                        + ": "
+                                        + (fault.isEmpty()
+                                                ? line(assessments.next())
+                                                : line(Verdict.INVALID, fault.get().getMessage())));
+                    }
+                    caller.print("\n");
+                    caller.flush();
+                });
     }
 
-    private DryRun dryRun(Caller caller, Arguments arguments) {
-        return new DryRun(InventoryCommand.cluster(caller, arguments, instance));
+    /** Settles where the command runs, which must come before it reads any input. */
+    private Function<List<DryRun.Line>, Iterator<Assessment>> assessor(
+            Caller caller, Arguments arguments) {
+        boolean brief = arguments.has(BRIEF);
+        Optional<ClusterView> described = ClusterFiles.readIfGiven(caller, arguments);
+        if (described.isPresent()) {
+            DryRun dryRun = DryRun.on(described.get(), !brief);
+            return lines -> lines.stream().map(dryRun::assess).iterator();
+        }
+        ControllerClient controller = instance.controller(caller);
+        return lines -> controller.rehearse(lines, brief).iterator();
     }
 
     private static Request request(Arguments arguments) {
@@ -136,6 +161,10 @@ public final class PlaceCommand extends FlaggedCommand {
                             + " is not a flag; a dry run takes flags only, as in --gpus=2");
         }
         return RequestFlags.read(arguments);
+    }
+
+    private static String line(Assessment assessment) {
+        return line(assessment.answer().verdict(), new AnswerText(assessment).line());
     }
 
     private static String line(Verdict verdict, String words) {

@@ -93,6 +93,11 @@ final class BatchJobsIT {
         assertThat(why.status()).isEqualTo(3);
         assertThat(why.output()).contains("job " + first);
         assertThat(lab.run("berth place -w n1 --gpus=1").status()).isEqualTo(3);
+        assertThat(
+                        lab.output(
+                                "yes -- --gpus=1 | head -3 | berth place --brief --jobs - | cut"
+                                        + " -c1-15"))
+                .isEqualTo("line 1: now: n2\nline 2: now: n2\nline 3: later:");
         lab.output("touch go");
         lab.awaitEnd(small);
         assertThat(lab.output("cat order")).isEqualTo("large\nsmall");

@@ -100,18 +100,18 @@ class PlaceCommandTest {
                 .satisfiesExactly(
                         line ->
                                 assertThat(line)
-                                        .startsWith("job 2: now: gpu02")
+                                        .startsWith("line 2: now: gpu02")
                                         .contains("link NV12"),
-                        line -> assertThat(line).startsWith("job 4: invalid: the quote"),
+                        line -> assertThat(line).startsWith("line 4: invalid: the quote"),
                         line ->
                                 assertThat(line)
-                                        .startsWith("job 5: now: gpu02")
+                                        .startsWith("line 5: now: gpu02")
                                         .contains("link NV12"),
                         line ->
                                 assertThat(line)
                                         .isEqualTo(
-                                                "job 6: later: Host gpu02 cannot spare a GPU; held"
-                                                        + " by job 2 and job 5"));
+                                                "line 6: later: Host gpu02 cannot spare a GPU; held"
+                                                        + " by line 2 and line 5"));
         place("--jobs jobs -w gpu02 --json --brief");
         assertThat(output)
                 .hasLineCount(4)

@@ -352,6 +352,11 @@ public final class FakeSite implements Instance, Caller {
     }
 
     @Override
+    public String hostName() {
+        return "login";
+    }
+
+    @Override
     public int umask() {
         throw new UnsupportedOperationException("a report has no use for this");
     }

@@ -325,6 +325,7 @@ final class Reasons {
             case Holder.OfJob(long job) -> "job " + job;
             case Holder.OfStep(var step) -> "step " + step.label();
             case Holder.OfPlan(long job) -> "waiting job " + job;
+            case Holder.OfDryRun(int line) -> "line " + line;
         };
     }
 

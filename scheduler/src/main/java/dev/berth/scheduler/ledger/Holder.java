@@ -12,4 +12,7 @@ public sealed interface Holder {
 
     /** A waiting job, for which hardware is kept as it comes free. */
     record OfPlan(long job) implements Holder {}
+
+    /** An earlier request of a dry run. Such a claim is never committed. */
+    record OfDryRun(int line) implements Holder {}
 }

@@ -62,6 +62,7 @@ public final class Ledger {
         return switch (claim.holder()) {
             case Holder.OfJob(long job) -> job;
             case Holder.OfPlan(long job) -> job;
+            case Holder.OfDryRun(int line) -> line;
             case Holder.OfStep(StepId step) -> step.job();
         };
     }

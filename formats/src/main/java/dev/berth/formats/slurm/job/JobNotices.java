@@ -14,7 +14,7 @@ public final class JobNotices {
      * Such as {@code *** JOB 12 ON gpu01 CANCELLED AT 2026-01-05T10:00:00 DUE TO TIME LIMIT ***}.
      */
     public static String stopped(StepId step, String host, State cause, LocalDateTime time) {
-        return "berth: error: *** "
+        return "error: *** "
                 + (step.number() == StepId.BATCH ? "JOB " + step.job() : "STEP " + step.label())
                 + " ON "
                 + host
