@@ -10,6 +10,7 @@ import dev.berth.placement.view.ClusterView;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -65,6 +66,9 @@ final class JobSearch {
         Counts counts = demand.counts();
         int fewest = Math.max(2, counts.minHosts());
         int most = Math.min(counts.maxHosts(), findTakers());
+        if (fewest > most || !sumsMightHold(fewest)) {
+            return List.of();
+        }
         long[][] room = null;
         if (fewest < most) {
             most = Math.min(most, openMembers().size());
@@ -115,6 +119,22 @@ final class JobSearch {
             }
         }
         return count;
+    }
+
+    /** Whether all the hosts together have enough by plain sums, which spares searching each. */
+    private boolean sumsMightHold(int hosts) {
+        Window open = Window.open(demand);
+        long[] missing = Arrays.stream(demand.totals(hosts)).asLongStream().toArray();
+        for (List<Taker> takers : List.of(required, optional)) {
+            for (Taker taker : takers) {
+                int[] ceiling = taker.ceiling(open);
+                for (int dimension = 0; dimension < missing.length; dimension++) {
+                    missing[dimension] -=
+                            (long) ceiling[dimension] * taker.hosts().members().size();
+                }
+            }
+        }
+        return Arrays.stream(missing).allMatch(amount -> amount <= 0);
     }
 
     /** By dimension, what the n roomiest hosts can take together. */

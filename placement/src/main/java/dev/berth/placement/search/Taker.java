@@ -74,8 +74,8 @@ final class Taker {
         return new Seat(position, hosts.kind(), hosts.supply(), part, fit);
     }
 
-    /** Null if nothing in the window fits. */
-    @Nullable Capacity capacity(Window window) {
+    /** By dimension, the most that plain sums allow. It takes no search. */
+    int[] ceiling(Window window) {
         int[] high = window.high.clone();
         Supply supply = hosts.supply();
         if (hosts.kind().topology().hasCores()) {
@@ -100,6 +100,16 @@ final class Taker {
                     Math.min(
                             high[dimension],
                             gpus ? supply.usableGpus() : hosts.kind().topology().deviceCount());
+        }
+        return high;
+    }
+
+    /** Null if nothing in the window fits. */
+    @Nullable Capacity capacity(Window window) {
+        int[] high = ceiling(window);
+        Part fullest = high.length == 1 && high[0] >= window.low[0] ? take(high) : null;
+        if (fullest != null) {
+            return new Capacity(this, high, fullest);
         }
         if (isHopeless(window, high)) {
             return null;
