@@ -114,10 +114,11 @@ final class ClauseCheck {
             case TASKS_PER_SOCKET -> each(host -> host.mostTasksIn(Core::socket) <= value);
             case TASKS_PER_CORE -> each(host -> host.mostTasksIn(Core::cpus) <= value);
             case TASKS_PER_GPU ->
-                    devices.onWholeHosts()
-                            || each(
-                                    host ->
-                                            host.tasks().size()
+                    each(
+                            host ->
+                                    devices.onWholeHosts()
+                                            ? host.tasks().size() % value == 0
+                                            : host.tasks().size()
                                                     == value * host.held(Device.GPU).size());
             case CPUS_PER_TASK ->
                     each(

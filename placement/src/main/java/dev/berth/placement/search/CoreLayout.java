@@ -72,6 +72,14 @@ final class CoreLayout {
     private void layOut(CorePlan.Batch batch, boolean interleaved) {
         int[] left = batch.slots.clone();
         int first = tasks.size();
+        int cpusEach = seat.part().cpusPerTask();
+        // Slots that are there to reach GPUs take CPUs from full slots before any are added.
+        int spare =
+                -(batch.tasks - batch.largerTasks) * slots.neededFor(cpusEach)
+                        - batch.largerTasks * slots.neededFor(cpusEach + 1);
+        for (int inZone : left) {
+            spare += inZone;
+        }
         for (int i = 0; i < batch.tasks; i++) {
             Draft task = new Draft();
             tasks.add(task);
@@ -79,11 +87,10 @@ final class CoreLayout {
                 task.devices.set(topology.position(Bits.lowest(rest)));
             }
             if (topology.hasCores()) {
-                fill(
-                        task,
-                        seat.part().cpusPerTask() + (i < batch.largerTasks ? 1 : 0),
-                        left,
-                        interleaved);
+                int cpus = cpusEach + (i < batch.largerTasks ? 1 : 0);
+                int more = Math.min(spare, cpus - slots.neededFor(cpus));
+                spare -= more;
+                fill(task, cpus, slots.neededFor(cpus) + more, left, interleaved);
             }
         }
         // What remains is there to reach GPUs.
@@ -94,16 +101,19 @@ final class CoreLayout {
         }
     }
 
-    private void fill(Draft task, int cpus, int[] left, boolean interleaved) {
-        long zones = interleaved ? topology.allZones() : narrowest(left, slots.neededFor(cpus));
+    private void fill(Draft task, int cpus, int slotCount, int[] left, boolean interleaved) {
+        long zones = interleaved ? topology.allZones() : narrowest(left, slotCount);
         int from = 0;
-        for (int wanted = cpus; wanted > 0; wanted -= slots.cpus()) {
+        int wanted = cpus;
+        for (int later = slotCount - 1; later >= 0; later--) {
             int zone = from;
             while (left[zone] == 0 || !Bits.has(zones, zone)) {
                 zone = (zone + 1) % left.length;
             }
             left[zone]--;
-            give(task, zone, Math.min(wanted, slots.cpus()));
+            int given = Math.min(wanted - later, slots.cpus());
+            give(task, zone, given);
+            wanted -= given;
             int nextSocket = (topology.zone(zone).socket() + 1) % topology.socketCount();
             from = interleaved ? Bits.lowest(topology.socketZones(nextSocket)) : zone;
         }

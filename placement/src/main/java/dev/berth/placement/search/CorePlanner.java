@@ -51,7 +51,7 @@ final class CorePlanner {
             }
             case EXTRA_CPUS -> {
                 CorePlan plan = null;
-                for (int extra = Math.max(1, localities.fewestToReach() - problem.slotsInAll());
+                for (int extra = Math.max(1, localities.fewestToReach() - problem.cpusInAll());
                         extra < Long.bitCount(gpus) && plan == null;
                         extra++) {
                     plan = attempt(gpus, localities, false, extra);
@@ -64,7 +64,7 @@ final class CorePlanner {
     private @Nullable CorePlan attempt(
             long gpus, Localities localities, boolean oneSocket, int extra) {
         budget.step();
-        if (localities.fewestToReach() > problem.slotsInAll() + extra) {
+        if (localities.fewestToReach() > problem.cpusInAll() + extra) {
             return null;
         }
         Booking booking = new Booking(problem, gpus);

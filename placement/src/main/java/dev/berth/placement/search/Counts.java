@@ -83,7 +83,9 @@ record Counts(
                 max = Math.min(max, tasks / fewestTasks);
             }
             max = floatingGpus > 0 ? Math.min(max, floatingGpus) : max;
-            min = Math.max(min, Math.min(namedHosts, max));
+            // A job that cannot have all the hosts that it names takes the most of them that fit.
+            boolean someOfTheNamed = namedHosts > max;
+            min = someOfTheNamed ? min : Math.max(min, namedHosts);
             require(min <= max);
             if (Math.max(tasks, min * fewestTasks) > Limits.COUNT) {
                 throw new Refusal(Invalid.Reason.TOO_LARGE, involved(), "", Limits.COUNT);
@@ -92,7 +94,7 @@ record Counts(
             return new Counts(
                     (int) min,
                     (int) max,
-                    given.isPresent(),
+                    given.isPresent() || someOfTheNamed,
                     (int) tasks,
                     (int) fewestTasks,
                     (int) mostTasks);

@@ -70,7 +70,7 @@ final class GradeBounds {
 
     /** For a set that takes at least so many CPUs to reach. */
     int reaching(int cpus) {
-        int extra = cpus - problem.slotsInAll();
+        int extra = cpus - problem.cpusInAll();
         if (binding == Binding.EXTRA_CPUS) {
             return CorePlan.BOUND + Math.max(1, extra);
         }

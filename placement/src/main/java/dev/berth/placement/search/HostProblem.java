@@ -60,6 +60,15 @@ final class HostProblem {
         return slotsFor(part.tasks(), part.largerTasks());
     }
 
+    /** A task's CPUs may lie in more slots than they need, to reach its GPUs: one in each. */
+    int cpusFor(int tasks, int largerTasks) {
+        return tasks * part.cpusPerTask() + largerTasks;
+    }
+
+    int cpusInAll() {
+        return cpusFor(part.tasks(), part.largerTasks());
+    }
+
     int roomIn(long zones) {
         int sum = 0;
         for (long rest = zones; rest != 0; rest &= rest - 1) {

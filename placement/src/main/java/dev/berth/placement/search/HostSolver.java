@@ -25,16 +25,21 @@ final class HostSolver {
                             ? List.of(Binding.ONE_SOCKET, Binding.BOUND)
                             : List.of(Binding.BOUND)) {
                 Fit fit = search(problem, form, goal, budget);
-                if (fit.exists()
-                        || (!empty
-                                && search(
-                                                new HostProblem(
-                                                        query, kind, kind.empty().parts(), part),
-                                                form,
-                                                Goal.ANY,
-                                                budget)
-                                        .exists())) {
+                if (fit.exists()) {
                     return fit;
+                }
+                // The form is the host's: one model that could meet it holds the others to it too.
+                for (Query other : query.family()) {
+                    if (!(empty && other.equals(query))
+                            && search(
+                                            new HostProblem(
+                                                    other, kind, kind.empty().parts(), part),
+                                            form,
+                                            Goal.ANY,
+                                            budget)
+                                    .exists()) {
+                        return Fit.NONE;
+                    }
                 }
             }
             return search(problem, Binding.EXTRA_CPUS, goal, budget);

@@ -155,7 +155,12 @@ final class Layout {
         IdSet cpus = demand.isExclusive() ? host.capacity().cpus() : cores.cpus();
         Map<Integer, Long> memory =
                 seat.kind().checksMemory()
-                        ? MemoryLayout.book(host, memoryMib(seat, cpus), cores.coresByNode())
+                        ? MemoryLayout.book(
+                                host,
+                                memoryMib(seat, cpus),
+                                demand.isExclusive()
+                                        ? MemoryLayout.coresByNode(host)
+                                        : cores.coresByNode())
                         : Map.of();
         long disk = seat.kind().checksDisk() ? demand.diskMib() : 0;
         if (demand.isExclusive()) {

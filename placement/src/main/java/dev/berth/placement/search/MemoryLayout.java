@@ -7,6 +7,7 @@ import dev.berth.placement.view.HostView;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Books memory on NUMA nodes: beside the job's cores where it fits, then as near as it can. */
@@ -43,6 +44,17 @@ final class MemoryLayout {
             hardware.numaNodes().forEach(node -> layout.take(node.id(), mib));
         }
         return layout.booked;
+    }
+
+    /** How many cores a job that holds the whole host has on each NUMA node. */
+    static Map<Integer, Integer> coresByNode(HostView host) {
+        Map<Integer, Integer> counts = new TreeMap<>();
+        for (Core core : host.host().hardware().cores()) {
+            if (host.isFree(core)) {
+                counts.merge(core.numaNode(), 1, Integer::sum);
+            }
+        }
+        return counts;
     }
 
     private void take(int node, long most) {

@@ -43,8 +43,13 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
      */
     record Choice(Demand demand, List<Query> variants) {
         Choice withGpuLink(Link link) {
-            return new Choice(
-                    demand, variants.stream().map(query -> query.withGpuLink(link)).toList());
+            List<Query> closer = new ArrayList<>();
+            for (Query query : variants) {
+                if (query.equals(query.family().getFirst())) {
+                    closer.addAll(query.familyWithin(link));
+                }
+            }
+            return new Choice(demand, closer);
         }
     }
 
@@ -159,14 +164,14 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
                         .map(Closeness::link)
                         .orElse(Link.SYS);
         List<HostRules> hostRules = HostRules.read(view, demand, partition);
-        List<Query> variants = new ArrayList<>();
-        for (List<Predicate<Device>> all :
+        List<List<Predicate<Device>>> filterSets =
                 Combinations.of(
                         options,
                         Limits.VARIANTS / hostRules.size(),
-                        () -> clauses.matching(SameAttribute.class::isInstance))) {
-            hostRules.forEach(
-                    rules -> variants.add(new Query(demand, rules, all, link, kinds.size())));
+                        () -> clauses.matching(SameAttribute.class::isInstance));
+        List<Query> variants = new ArrayList<>();
+        for (HostRules rules : hostRules) {
+            variants.addAll(Query.family(demand, rules, filterSets, link, kinds.size()));
         }
         return variants;
     }

@@ -29,11 +29,13 @@ final class Pool {
     @Nullable CorePlan bound(int extra) {
         if (extra == 0
                 && claimQuotas()
-                && reach(group -> localities.quota(group, total, problem) == 0, total)) {
+                && reach(
+                        group -> localities.quota(group, total, problem) == 0,
+                        problem.cpusInAll())) {
             return plan(CorePlan.SPREAD);
         }
         booking.undo(0);
-        return reach(_ -> true, total + extra) ? plan(CorePlan.BOUND + extra) : null;
+        return reach(_ -> true, problem.cpusInAll() + extra) ? plan(CorePlan.BOUND + extra) : null;
     }
 
     @Nullable CorePlan unbound(int grade, long near) {

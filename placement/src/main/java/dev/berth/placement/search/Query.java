@@ -9,6 +9,7 @@ import dev.berth.placement.request.Quantity;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +45,17 @@ final class Query {
     private final HostRules rules;
     private final List<Predicate<Device>> filters;
     private final Link gpuLink;
+    private final List<Query> family;
     private final AtomicReferenceArray<@Nullable Eligibility> byKind;
 
-    Query(
+    private Query(
             Demand demand,
             HostRules rules,
             List<Predicate<Device>> filters,
             Link gpuLink,
-            int kinds) {
+            int kinds,
+            List<Query> family) {
+        this.family = family;
         this.demand = demand;
         this.rules = rules;
         this.filters = filters;
@@ -59,11 +63,31 @@ final class Query {
         byKind = new AtomicReferenceArray<>(kinds);
     }
 
-    Query withGpuLink(Link link) {
-        return new Query(
+    /** A query for each set of filters: one for each value of what must be the same throughout. */
+    static List<Query> family(
+            Demand demand,
+            HostRules rules,
+            List<List<Predicate<Device>>> filterSets,
+            Link gpuLink,
+            int kinds) {
+        List<Query> family = new ArrayList<>();
+        for (List<Predicate<Device>> filters : filterSets) {
+            family.add(new Query(demand, rules, filters, gpuLink, kinds, family));
+        }
+        return family;
+    }
+
+    /** The queries that differ from this one only in that value, and itself. */
+    List<Query> family() {
+        return family;
+    }
+
+    /** The whole family, held to this link as well. */
+    List<Query> familyWithin(Link link) {
+        return family(
                 demand,
                 rules,
-                filters,
+                family.stream().map(query -> query.filters).toList(),
                 link.isAtLeastAsCloseAs(gpuLink) ? link : gpuLink,
                 byKind.length());
     }

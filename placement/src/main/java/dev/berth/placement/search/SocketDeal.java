@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /** Plans cores for a part that is one unit and whose tasks each stay on a socket. */
 final class SocketDeal {
@@ -33,22 +34,69 @@ final class SocketDeal {
 
     @Nullable CorePlan bound(int extra) {
         allow(localities.union());
+        CorePlan plan = reachAndDeal(_ -> true, extra);
+        if (plan == null
+                || plan.grade() != CorePlan.BOUND
+                || localities.fewestToReach() < localities.size()) {
+            return plan;
+        }
+        // The fairest deal of tasks was not spread, but another may be.
+        booking.undo(0);
+        CorePlan spread = claimQuotas(0, 0, quota(0));
+        return spread != null ? spread : plan;
+    }
+
+    private int quota(int group) {
+        return group < localities.size()
+                ? localities.quota(group, problem.slotsInAll(), problem)
+                : 0;
+    }
+
+    /** Tries each way to take what is left of a group's quota from the sockets from one onwards. */
+    private @Nullable CorePlan claimQuotas(int group, int socket, int left) {
+        if (group == localities.size()) {
+            return reachAndDeal(each -> quota(each) == 0, 0);
+        }
+        if (left == 0) {
+            return claimQuotas(group + 1, 0, quota(group + 1));
+        }
+        long later = 0;
+        for (int other = socket + 1; other < zones.length; other++) {
+            later |= zones[other] & localities.zones(group);
+        }
+        long here = zones[socket] & localities.zones(group);
+        int fewest = Math.max(0, left - problem.roomIn(later));
+        for (int slots = Math.min(left, problem.roomIn(here)); slots >= fewest; slots--) {
+            budget.step();
+            int mark = booking.mark();
+            CorePlan plan =
+                    slots == 0 || booking.claim(here, socket, slots)
+                            ? claimQuotas(group, socket + 1, left - slots)
+                            : null;
+            if (plan != null) {
+                return plan;
+            }
+            booking.undo(mark);
+        }
+        return null;
+    }
+
+    private @Nullable CorePlan reachAndDeal(IntPredicate unreached, int extra) {
+        int most = problem.cpusInAll() + extra - booking.usedIn(localities.union());
         if (!Reach.anyWay(
                 booking,
                 budget,
-                localities.toReach(_ -> true),
+                localities.toReach(unreached),
                 zones,
                 0,
-                problem.slotsInAll() + extra,
+                most,
                 _ -> dealAll(extra))) {
             return null;
         }
         fill();
         boolean spread = extra == 0;
         for (int group = 0; group < localities.size(); group++) {
-            spread &=
-                    booking.usedIn(localities.zones(group))
-                            >= localities.quota(group, problem.slotsInAll(), problem);
+            spread &= booking.usedIn(localities.zones(group)) >= quota(group);
         }
         return plan(spread ? CorePlan.SPREAD : CorePlan.BOUND + extra);
     }
@@ -103,7 +151,7 @@ final class SocketDeal {
                 larger--) {
             budget.step();
             int slots = problem.slotsFor(count, larger);
-            int extra = Math.max(0, reaching[socket] - slots);
+            int extra = Math.max(0, reaching[socket] - problem.cpusFor(count, larger));
             tasks[socket] = count;
             largerTasks[socket] = larger;
             if (slots <= problem.roomIn(zones[socket])

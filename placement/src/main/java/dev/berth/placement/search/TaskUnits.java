@@ -129,7 +129,7 @@ final class TaskUnits {
     /** A lower bound on the extra CPUs that the remaining tasks need to reach their GPUs. */
     private int fewestExtraCpus(long left) {
         int each = problem.demand.gpusPerTask();
-        if (each <= problem.slotsPerTask) {
+        if (each <= problem.part.cpusPerTask()) {
             return 0;
         }
         Localities localities = new Localities(topology, left);
@@ -144,7 +144,8 @@ final class TaskUnits {
             largest = Math.max(largest, localities.gpus(group));
         }
         int tasks = Long.bitCount(left) / each;
-        return Math.max(cpus, tasks * Math.ceilDiv(each, largest)) - tasks * problem.slotsPerTask;
+        return Math.max(cpus, tasks * Math.ceilDiv(each, largest))
+                - tasks * problem.part.cpusPerTask();
     }
 
     private int mostTasks(int scope) {
@@ -207,6 +208,7 @@ final class TaskUnits {
         Localities localities = new Localities(topology, unit);
         long[] targets = localities.toReach(_ -> true);
         int slots = problem.slotsPerTask;
+        int cpus = problem.part.cpusPerTask();
         int owner = batches.size();
         int mark = booking.mark();
         batches.add(new CorePlan.Batch(1, 0, NOT_YET_KNOWN, unit));
@@ -220,7 +222,7 @@ final class TaskUnits {
                         targets,
                         new long[] {zones},
                         owner,
-                        slots + extra,
+                        cpus + extra,
                         used -> {
                             booking.open(zones, owner);
                             return booking.complete(
@@ -231,7 +233,7 @@ final class TaskUnits {
                                                     Math.max(0, slots - used),
                                                     1),
                                             1)
-                                    && nextUnit(left & ~unit, extra - Math.max(0, used - slots));
+                                    && nextUnit(left & ~unit, extra - Math.max(0, used - cpus));
                         })) {
                     return true;
                 }
