@@ -141,13 +141,8 @@ final class Choco {
                                             other -> other.equals(one) || part.mayPair(one, other)),
                                     "=",
                                     count));
-                    if (!part.leavesEnough(part.isIdle(one) ? count : 0)) {
-                        taken.eq(0).post();
-                    }
                 });
-        if (count == 0 && !part.leavesEnough(0)) {
-            model.falseConstraint().post();
-        }
+
         int perSocket = part.terms().gpus(Scope.SOCKET);
         if (perSocket > 0) {
             assign(gpus, part.sockets(), part::isOnSocket)

@@ -70,15 +70,14 @@ final class DeviceRules {
             }
         }
         int perSocket = part.terms().gpus(Scope.SOCKET);
-        return part.leavesEnough((int) gpus.stream().filter(part::isIdle).count())
-                && (perSocket == 0
-                        || subsets(part.sockets(), gpus.size() / perSocket).stream()
-                                .map(
-                                        some ->
-                                                Collections.nCopies(perSocket, some).stream()
-                                                        .flatMap(List::stream)
-                                                        .toList())
-                                .anyMatch(places -> fill(gpus, places, part::isOnSocket)));
+        return perSocket == 0
+                || subsets(part.sockets(), gpus.size() / perSocket).stream()
+                        .map(
+                                some ->
+                                        Collections.nCopies(perSocket, some).stream()
+                                                .flatMap(List::stream)
+                                                .toList())
+                        .anyMatch(places -> fill(gpus, places, part::isOnSocket));
     }
 
     /** Each GPU's link to its closest NIC, worst first; empty if one is not close enough. */

@@ -58,7 +58,12 @@ final class HostRules {
         List<Integer> possible = possibleSizes();
         List<String> named = terms.names(Selector.REQUIRED_HOSTS);
         required = possible.stream().anyMatch(size -> size >= named.size()) ? named : List.of();
-        sizes = possible.stream().filter(size -> size >= required.size()).toList();
+        boolean most = !terms.all(HostCount.class).isEmpty() || !named.equals(required);
+        sizes =
+                (most ? possible.reversed() : possible)
+                        .stream()
+                                .filter(size -> size >= required.size() && dividesIfEven(size))
+                                .toList();
     }
 
     private List<Integer> possibleSizes() {
@@ -69,8 +74,8 @@ final class HostRules {
         List<HostCount> given = terms.all(HostCount.class);
         int counted =
                 conditions(Operator.AT_LEAST).stream().mapToInt(FeatureExpression::count).sum();
-        int least = Math.max(1, terms.names(Selector.REQUIRED_HOSTS).size());
-        int most = Math.max(least, counted);
+        int least = 1;
+        int most = Math.max(1, Math.max(terms.names(Selector.REQUIRED_HOSTS).size(), counted));
         if (!given.isEmpty()) {
             least =
                     Math.min(
@@ -78,26 +83,24 @@ final class HostRules {
                             terms.has(Quantity.TASKS) ? tasks : Integer.MAX_VALUE);
             most = given.getFirst().max();
         } else if (tasks > 0 || gpusDecide) {
-            least = 1;
             most = Math.max(tasks, terms.gpus(Scope.JOB));
-        } else if (terms.gpus(Scope.JOB) > 0) {
-            most = Math.min(most, terms.gpus(Scope.JOB));
-            least = Math.min(least, most);
         }
-        List<Integer> possible =
-                IntStream.rangeClosed(least, most).filter(this::addsUp).boxed().toList();
-        return given.isEmpty() ? possible : possible.reversed();
+        return IntStream.rangeClosed(least, most).filter(this::addsUp).boxed().toList();
+    }
+
+    private boolean dividesIfEven(int size) {
+        return loads.stream().anyMatch(load -> suits(load, size, false));
     }
 
     private boolean addsUp(int size) {
-        List<Load> usable = loads.stream().filter(load -> suits(load, size, false)).toList();
+
         int perTask = terms.gpus(Scope.TASK);
         int perGpu = terms.count(Quantity.TASKS_PER_GPU);
         int tasks = terms.totalTasks();
         int gpus = terms.gpus(Scope.JOB);
-        return !usable.isEmpty()
-                && reaches(tasks, size, usable.getFirst().tasks(), usable.getLast().tasks())
-                && reaches(gpus, size, usable.getFirst().gpus(), usable.getLast().gpus())
+        return !loads.isEmpty()
+                && reaches(tasks, size, loads.getFirst().tasks(), loads.getLast().tasks())
+                && reaches(gpus, size, loads.getFirst().gpus(), loads.getLast().gpus())
                 && (gpus == 0 || perTask == 0 || gpus == tasks * perTask)
                 && (perGpu == 0 || (gpus == 0 ? tasks % perGpu == 0 : tasks == gpus * perGpu));
     }

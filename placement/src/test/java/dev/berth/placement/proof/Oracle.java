@@ -62,8 +62,7 @@ final class Oracle {
         for (Terms terms : Terms.of(view.cluster(), request)) {
             if (!terms.isContradictory()) {
                 HostRules rules = new HostRules(terms);
-                Optional<Fit> fit =
-                        requiredLink(view, rules).flatMap(link -> fit(view, rules, link));
+                Optional<Fit> fit = fit(view, rules, requiredLink(view, rules));
                 if (fit.isPresent()) {
                     return fit;
                 }
@@ -72,11 +71,10 @@ final class Oracle {
         return Optional.empty();
     }
 
-    private Optional<Link> requiredLink(ClusterView view, HostRules rules) {
+    private Link requiredLink(ClusterView view, HostRules rules) {
         Link stated = rules.terms.link(Closeness.Between.GPUS).orElse(Link.SYS);
-        if (!rules.terms.has(Option.Kind.BEST_GPU_LINK)
-                || rules.loads.stream().allMatch(load -> load.gpus() < 2)) {
-            return Optional.of(stated);
+        if (!rules.terms.has(Option.Kind.BEST_GPU_LINK)) {
+            return stated;
         }
         ClusterView empty = view.emptied();
         return fit(empty, rules, stated)
@@ -93,7 +91,8 @@ final class Oracle {
                                                                         plain.size,
                                                                         plain.level),
                                                                 new HashMap<>()))
-                                        .findFirst());
+                                        .findFirst())
+                .orElse(stated);
     }
 
     private Optional<Fit> fit(ClusterView view, HostRules rules, Link link) {
@@ -153,6 +152,7 @@ final class Oracle {
     boolean fits(Part part) {
         return part.load().tasks() <= part.hardware().cpus().size()
                 && part.load().gpus() <= part.hardware().devices().size()
+                && part.leavesEnough()
                 && form(part).filter(form -> fits(part, form)).isPresent();
     }
 

@@ -160,18 +160,20 @@ record Part(Terms terms, HostView view, Load load, Link link, String model) {
                 && (hardware.diskMib().isEmpty() || terms.count(DISK_PER_HOST) <= free.diskMib());
     }
 
-    /** Whether the site's amounts per idle GPU remain if the job takes so many idle ones. */
-    boolean leavesEnough(int idleTaken) {
+    /** Whether the site's amounts per idle GPU remain beside the job. */
+    boolean leavesEnough() {
         Settings site = terms.cluster.settings();
         if ((site.cpusPerIdleGpu() == 0 && site.memoryPerIdleGpuMib() == 0)
                 || terms.has(Option.Kind.EXCLUSIVE)) {
             return true;
         }
         long idle =
-                hardware().devices().stream()
-                                .filter(device -> device.isGpu() && isIdle(device))
-                                .count()
-                        - idleTaken;
+                Math.max(
+                        0,
+                        hardware().devices().stream()
+                                        .filter(device -> device.isGpu() && isIdle(device))
+                                        .count()
+                                - load.gpus());
         Resources free = view.free();
         long cpus = site.cpusPerIdleGpu();
         long memory = site.memoryPerIdleGpuMib();

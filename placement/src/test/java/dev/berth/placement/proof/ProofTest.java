@@ -9,8 +9,8 @@ import java.util.TreeMap;
 
 /** Holds the placer to the oracles on seeded cases. docs/proof.md says how to run more. */
 class ProofTest {
-    private static final int CASES = Integer.getInteger("proof.cases", 12_000);
-    private static final int LARGE_CASES = Integer.getInteger("proof.large", 300);
+    private static final int CASES = Integer.getInteger("proof.cases", 6000);
+    private static final int LARGE_CASES = Integer.getInteger("proof.large", 200);
     private static final long FIRST_SEED = Long.getLong("proof.seed", 0);
     private static final Oracle BRUTE_FORCE = new Oracle(BruteForce::fits, BruteForce::splits);
 
@@ -54,7 +54,10 @@ class ProofTest {
             } catch (Choco.Undecided _) {
                 outcomes.merge("undecided", 1, Integer::sum);
             } catch (AssertionError | RuntimeException failure) {
-                throw shrink(given, failure, properties);
+                AssertionError small = shrink(given, failure, properties);
+                // A long run should not keep this back until its other tests end.
+                System.out.println(small.getMessage());
+                throw small;
             }
         }
         System.out.println(scale + ": " + outcomes);

@@ -8,6 +8,7 @@ import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Explanation;
 import dev.berth.placement.answer.Suggestion;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Device;
@@ -16,6 +17,7 @@ import dev.berth.placement.proof.Terms.Load;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Option;
 import dev.berth.placement.request.Requirement.Pinning;
 import dev.berth.placement.request.Requirement.SameAttribute;
 import dev.berth.placement.view.ClusterView;
@@ -26,6 +28,7 @@ import dev.berth.placement.view.Task;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** All that must hold of the placer's answer to a case. */
@@ -92,7 +95,8 @@ final class Properties {
         same("what a steered job gets", resources(laidOut), resources(placement));
 
         Fit fit = oracle.fit(view, plain).orElseThrow();
-        List<Validator> parts = validate(view, fit, placement);
+        List<Validator> parts =
+                validate(view, fit, placement, part -> oracle.form(part).orElse(Form.ONE_SOCKET));
         same("the number of hosts", parts.size(), fit.size());
         require(
                 parts.stream()
@@ -107,15 +111,26 @@ final class Properties {
         if (fit.size() == 1) {
             checkRank(view, fit, parts.getFirst());
         }
-        // The checker does not know the site's settings, and accepts any of the alternatives.
-        if (view.cluster().settings().equals(Settings.NONE)
-                && Terms.of(view.cluster(), plain).size() == 1) {
+        if (checkerKnowsAll(view.cluster(), plain)) {
             Placement damaged = Damage.to(placement, view, new Dice(given.seed()));
             require(
                     !checker.violations(view, plain, damaged).isEmpty()
                             || isSound(view, fit, damaged),
                     "the checker rejects damage\n" + damaged);
         }
+    }
+
+    /**
+     * The checker does not search, so it knows neither the best link, nor which alternative came
+     * first, nor which devices of a whole host were asked for. It applies no settings, and takes
+     * any deal of a host's least CPUs.
+     */
+    private static boolean checkerKnowsAll(Cluster cluster, Request request) {
+        return !request.has(Option.Kind.BEST_GPU_LINK)
+                && !request.has(Option.Kind.EXCLUSIVE)
+                && request.count(Quantity.CPUS_PER_HOST).isEmpty()
+                && cluster.settings().equals(Settings.NONE)
+                && Terms.of(cluster, request).size() == 1;
     }
 
     /** With such a clause a task's devices no longer show which GPUs are its own. */
@@ -128,7 +143,8 @@ final class Properties {
         return placement.hosts().stream().map(HostPlacement::resources).toList();
     }
 
-    private List<Validator> validate(ClusterView view, Fit fit, Placement placement) {
+    private static List<Validator> validate(
+            ClusterView view, Fit fit, Placement placement, Function<Part, Form> forms) {
         HostRules rules = fit.rules();
         List<Validator> parts =
                 placement.hosts().stream().map(part -> new Validator(view, fit, part)).toList();
@@ -170,15 +186,20 @@ final class Properties {
                 models <= 1 || !rules.terms.requirements.contains(SameAttribute.GPU_MODEL),
                 "one model throughout");
         for (Validator each : parts) {
-            each.check(oracle.form(each.part()).orElse(Form.ONE_SOCKET));
+            each.check(forms.apply(each.part()));
         }
         return parts;
     }
 
     /** Damage may leave another sound placement, which the checker is right to accept. */
-    private boolean isSound(ClusterView view, Fit fit, Placement placement) {
+    private static boolean isSound(ClusterView view, Fit fit, Placement placement) {
         try {
-            validate(view, fit, placement);
+            // Which form of binding a host calls for takes a search too.
+            validate(
+                    view,
+                    fit,
+                    placement,
+                    part -> part.terms().enforcesBinding() ? Form.EXTRA_CPUS : Form.FREE);
             return true;
         } catch (AssertionError _) {
             return false;
@@ -212,6 +233,7 @@ final class Properties {
                                         fit.rules().admits(host.host())
                                                 && fit.rules().goTogether(List.of(host.host())))
                         .map(host -> new Part(terms, host, part.load(), fit.link(), ""))
+                        .filter(Part::leavesEnough)
                         .toList();
         Comparator<Rank> order =
                 terms.getsProportionalCpus()

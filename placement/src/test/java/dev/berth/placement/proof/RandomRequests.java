@@ -26,6 +26,7 @@ import dev.berth.placement.request.Requirement.Share;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Requests over the whole language, sized so that about half of them fit. */
 final class RandomRequests {
@@ -48,9 +49,22 @@ final class RandomRequests {
 
     private RandomRequests(Dice dice, Scale scale, Cluster cluster) {
         this.dice = dice;
-        this.scale = scale;
+        this.scale =
+                new Scale(
+                        scale.hosts(),
+                        scale.cores(),
+                        most(cluster, Device::isGpu),
+                        most(cluster, Device::isNic),
+                        scale.tasks());
         this.cluster = cluster;
         this.span = dice.between(1, cluster.hosts().size());
+    }
+
+    private static int most(Cluster cluster, Predicate<Device> kind) {
+        return cluster.hosts().stream()
+                .mapToInt(host -> (int) host.hardware().devices().stream().filter(kind).count())
+                .max()
+                .orElseThrow();
     }
 
     static Request next(Dice dice, Scale scale, Cluster cluster) {
@@ -157,7 +171,7 @@ final class RandomRequests {
             maybe(15, new Closeness(Closeness.Between.GPUS, dice.of(RandomHardware.LINKS)));
         }
         maybe(
-                12,
+                scale.nics() > 0 ? 18 : 2,
                 new Closeness(
                         Closeness.Between.GPU_AND_NIC,
                         dice.of(RandomHardware.LINKS.subList(3, 8))));
@@ -204,7 +218,7 @@ final class RandomRequests {
         String type = dice.percent(25) ? dice.of(RandomHardware.NIC_MODELS) : "";
         Scope scope = dice.percent(90) ? Scope.HOST : Scope.TASK;
         maybe(
-                10 + Math.min(40, 8 * scale.nics()),
+                2 + Math.min(45, 18 * scale.nics()),
                 Devices.of(scope, Device.NIC, type, upTo((scale.nics() + 1) / 2)));
         maybe(
                 scope == Scope.HOST ? 3 : 0,

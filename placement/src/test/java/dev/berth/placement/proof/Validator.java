@@ -61,7 +61,10 @@ final class Validator {
     }
 
     List<Device> devices(String kind) {
-        // An exclusive job that asks for none of a kind is steered to all that it holds.
+        if (terms.has(Option.Kind.EXCLUSIVE) && !terms.wantsGpus()) {
+            // Such a job is steered to all that it holds, so any of that may be what it asked for.
+            return DeviceRules.choices(part, kind).stream().findFirst().orElse(List.of());
+        }
         return terms.has(Option.Kind.EXCLUSIVE) && part.wanted(kind).isEmpty()
                 ? List.of()
                 : devices(part.view(), tasks, kind);
@@ -81,7 +84,7 @@ final class Validator {
     }
 
     void check(Form form) {
-        require(part.hostCanServe(), "the host can serve");
+        require(part.hostCanServe() && part.leavesEnough(), "the host can serve");
         require(part.view().canTake(given), "all that is given is free");
         checkDevices();
         checkCpus(form);
