@@ -142,14 +142,17 @@ final class RequirementReader {
         List<Requirement> counts = new ArrayList<>();
         for (int level = 0; level < parts.length; level++) {
             if (!parts[level].equals("*")) {
-                counts.add(count(levels.get(level), parts[level]));
+                // Slurm takes a range here, and uses its start.
+                counts.add(
+                        count(levels.get(level), parts[level].replaceFirst("(?<=\\d)-\\d+$", "")));
             }
         }
         return counts;
     }
 
     private static List<Requirement> exclusive(String value) {
-        if (!value.isEmpty() && !value.equals("node") && !value.equals("exclusive")) {
+        // A host kept for one job is also kept from other users and labels.
+        if (!List.of("", "node", "exclusive", "user", "mcs").contains(value)) {
             throw new BadInputException(
                     "hosts are kept for one job or shared by all; write plain --exclusive");
         }

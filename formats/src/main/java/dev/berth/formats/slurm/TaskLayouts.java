@@ -33,8 +33,20 @@ final class TaskLayouts {
             Set.of("q", "quiet", "v", "verbose", "sort", "nosort");
     private static final Map<String, String> SHORT_FORMS =
             Map.of(
-                    "no", "none", "thread", "threads", "rank", "threads", "core", "cores", "socket",
-                    "sockets", "ldom", "ldoms");
+                    "no",
+                    "none",
+                    "thread",
+                    "threads",
+                    "rank",
+                    "threads",
+                    "core",
+                    "cores",
+                    "socket",
+                    "sockets",
+                    "ldom",
+                    "ldoms",
+                    "rank_ldom",
+                    "ldoms");
 
     private TaskLayouts() {}
 
@@ -80,27 +92,31 @@ final class TaskLayouts {
         String rest = nameAndRest.length > 1 ? nameAndRest[1] : "";
         List<String> known = new ArrayList<>();
         modes(target).forEach(mode -> known.add(name(target, mode)));
-        known.add("map_" + noun(target));
+        // Each kind of mask has a map, which gives one id where the mask gives a set.
+        List.copyOf(known).stream()
+                .filter(name -> name.startsWith("mask_"))
+                .forEach(mask -> known.add(mask.replace("mask_", "map_")));
         String name =
                 Spelling.oneOf(
                         SHORT_FORMS.getOrDefault(nameAndRest[0], nameAndRest[0]), known, "mode");
         boolean map = name.startsWith("map_");
-        Mode mode = map ? Mode.LISTED : modes(target).get(known.indexOf(name));
+        Mode mode = modes(target).get(known.indexOf(name.replace("map_", "mask_")));
+        boolean listed = mode == Mode.LISTED || mode == Mode.LISTED_NUMA_NODES;
         boolean counted = mode == Mode.PER_TASK || mode == Mode.SINGLE;
-        if (rest.isEmpty() == (counted || mode == Mode.LISTED)) {
+        if (rest.isEmpty() == (counted || listed)) {
             throw new BadInputException(
                     rest.isEmpty()
                             ? name + " needs a value, as in " + name + ":1"
                             : name + " takes no value");
         }
         int count = counted ? Numbers.parse(rest, 1, Integer.MAX_VALUE) : 0;
-        List<IdSet> sets = mode == Mode.LISTED ? sets(rest, map) : List.of();
+        List<IdSet> sets = listed ? sets(rest, map) : List.of();
         return preferred ? List.of() : List.of(new Pinning(target, mode, count, sets));
     }
 
     static String print(Pinning pinning) {
         String name = name(pinning.target(), pinning.mode());
-        if (pinning.mode() == Mode.LISTED) {
+        if (!pinning.sets().isEmpty()) {
             return pinning.sets().stream()
                     .map(TaskLayouts::mask)
                     .collect(Collectors.joining(",", name + ":", ""));
@@ -126,7 +142,8 @@ final class TaskLayouts {
                             Mode.CORES,
                             Mode.NUMA_NODES,
                             Mode.SOCKETS,
-                            Mode.LISTED);
+                            Mode.LISTED,
+                            Mode.LISTED_NUMA_NODES);
             case GPUS -> List.of(Mode.NONE, Mode.CLOSEST, Mode.PER_TASK, Mode.SINGLE, Mode.LISTED);
             case MEMORY -> List.of(Mode.NONE, Mode.CLOSEST, Mode.LISTED);
         };
@@ -139,6 +156,7 @@ final class TaskLayouts {
             case NUMA_NODES -> "ldoms";
             case CLOSEST -> target == Target.MEMORY ? "local" : "closest";
             case LISTED -> "mask_" + noun(target);
+            case LISTED_NUMA_NODES -> "mask_ldom";
         };
     }
 

@@ -70,6 +70,9 @@ class RequestFlagsTest {
                     -C '[(a&b)*4&c*1]'                  → --constraint='(a&b)*4&c*1'
                     --switches=1@10:00                  → --switches=1
                     -m '*:block:cyclic,Pack'            → --distribution=block:block
+                    --exclusive=user -B 2-4:8           → --exclusive --sockets-per-node=2 --cores-per-socket=8
+                    --cpu-bind=map_ldom:1,0             → --cpu-bind=mask_ldom:0x2,0x1
+                    --cpu-bind=rank_ldom                → --cpu-bind=ldoms
                     -m plane=4                          → --distribution=plane=4:cyclic
                     --cpu-bind=v,map_cpu:0*2,0x4        → --cpu-bind=mask_cpu:0x1,0x1,0x10
                     --cpu_bind=q --gpu-bind=verbose,single:2 --mem-bind=local → --gpu-bind=single:2 --mem-bind=local

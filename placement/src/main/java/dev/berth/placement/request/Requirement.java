@@ -194,7 +194,7 @@ public sealed interface Requirement {
      * What each task is held to, within what the job gets. It never changes what the job gets.
      *
      * @param count for {@link Mode#PER_TASK} and {@link Mode#SINGLE}; otherwise 0
-     * @param sets for {@link Mode#LISTED}; otherwise empty
+     * @param sets for the listed modes; otherwise empty
      */
     record Pinning(Target target, Mode mode, int count, List<IdSet> sets) implements Requirement {
         /** What is pinned. */
@@ -226,7 +226,9 @@ public sealed interface Requirement {
              * The n-th task on a host gets the n-th set, wrapping round. A set holds CPU ids, NUMA
              * node ids, or positions among the job's GPUs on the host.
              */
-            LISTED
+            LISTED,
+            /** CPUs: as {@link #LISTED}, but each set holds the NUMA nodes whose CPUs are meant. */
+            LISTED_NUMA_NODES
         }
 
         public Pinning {

@@ -2,6 +2,7 @@ package dev.berth.placement.search;
 
 import dev.berth.placement.answer.Invalid;
 import dev.berth.placement.hardware.Device;
+import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Devices;
@@ -141,8 +142,16 @@ record Ask(String kind, String type, int perJob, int perHost, int perSocket, int
                                                 && devices.scope() == Devices.Scope.SOCKET));
             }
         }
-        if (!gpus && !clauses.matching(Clauses::needsGpus).isEmpty()) {
-            throw new Refusal(Invalid.Reason.NEEDS_GPUS, clauses.matching(Clauses::needsGpus));
+        if (!gpus) {
+            // As in Slurm, CPUs for each of no GPUs ask for nothing.
+            List<Clause> idle =
+                    clauses.matching(
+                            other ->
+                                    Clauses.needsGpus(other)
+                                            && other.subject() != Quantity.CPUS_PER_GPU);
+            if (!idle.isEmpty()) {
+                throw new Refusal(Invalid.Reason.NEEDS_GPUS, idle);
+            }
         }
     }
 

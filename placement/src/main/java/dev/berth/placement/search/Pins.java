@@ -48,15 +48,20 @@ final class Pins {
                     case NUMA_NODES -> sharing(own, Core::numaNode);
                     case SOCKETS -> sharing(own, Core::socket);
                     case LISTED -> listed(pinning, localRank);
+                    case LISTED_NUMA_NODES ->
+                            cpusWhere(listed(pinning, localRank)::contains, Core::numaNode);
                     case THREADS, CLOSEST, PER_TASK, SINGLE -> own;
                 };
         return wide.intersects(resources.cpus()) ? wide.intersection(resources.cpus()) : own;
     }
 
     private IdSet sharing(IdSet own, Function<Core, Integer> place) {
-        Set<Integer> places = places(own, place);
+        return cpusWhere(places(own, place)::contains, place);
+    }
+
+    private IdSet cpusWhere(IntPredicate wanted, Function<Core, Integer> place) {
         return topology.hardware().cores().stream()
-                .filter(core -> places.contains(place.apply(core)))
+                .filter(core -> wanted.test(place.apply(core)))
                 .map(Core::cpus)
                 .reduce(IdSet.EMPTY, IdSet::union);
     }
@@ -118,7 +123,7 @@ final class Pins {
                                                     tasks.get(rank),
                                                     gpus,
                                                     listed(pinning, rank)::contains));
-            case NONE, THREADS, CORES, NUMA_NODES, SOCKETS ->
+            case NONE, THREADS, CORES, NUMA_NODES, SOCKETS, LISTED_NUMA_NODES ->
                     tasks.forEach(task -> steer(task, gpus, _ -> true));
         }
     }

@@ -114,7 +114,7 @@ final class Validation {
         boolean suits =
                 switch (pinning.mode()) {
                     case NONE, LISTED -> true;
-                    case THREADS, CORES, NUMA_NODES, SOCKETS ->
+                    case THREADS, CORES, NUMA_NODES, SOCKETS, LISTED_NUMA_NODES ->
                             pinning.target() == Pinning.Target.CPUS;
                     case CLOSEST -> pinning.target() != Pinning.Target.CPUS;
                     case PER_TASK, SINGLE -> pinning.target() == Pinning.Target.GPUS;
@@ -122,7 +122,9 @@ final class Validation {
         supported(clause, suits, "that cannot be pinned in that way");
         supported(
                 clause,
-                pinning.mode() != Pinning.Mode.LISTED || !pinning.sets().isEmpty(),
+                (pinning.mode() != Pinning.Mode.LISTED
+                                && pinning.mode() != Pinning.Mode.LISTED_NUMA_NODES)
+                        || !pinning.sets().isEmpty(),
                 "the list is empty");
         if (pinning.mode() == Pinning.Mode.PER_TASK || pinning.mode() == Pinning.Mode.SINGLE) {
             range(clause, pinning.count(), 1, Limits.COUNT);

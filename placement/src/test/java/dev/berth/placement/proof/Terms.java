@@ -209,8 +209,7 @@ final class Terms {
     /** Whether the flags contradict each other, whatever their numbers. */
     boolean isContradictory() {
         boolean aboutGpus =
-                Stream.of(CPUS_PER_GPU, MEMORY_PER_GPU, GPU_MEMORY, TASKS_PER_GPU)
-                                .anyMatch(this::has)
+                Stream.of(MEMORY_PER_GPU, GPU_MEMORY, TASKS_PER_GPU).anyMatch(this::has)
                         || !all(Closeness.class).isEmpty()
                         || has(Option.Kind.BEST_GPU_LINK);
         long types =
