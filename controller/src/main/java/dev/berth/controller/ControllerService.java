@@ -284,14 +284,21 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                     SchedulerState state = loop.snapshot();
                     if (call.hasRequest()) {
                         return QueryWire.encode(
-                                allocator.assess(
-                                        state,
-                                        RequestWire.decode(call.getRequest()),
-                                        !call.getBrief()));
+                                allocator
+                                        .assess(
+                                                state,
+                                                RequestWire.decode(call.getRequest()),
+                                                !call.getBrief())
+                                        .at(loop.now()));
                     }
                     return state.job(call.getWaitingJob())
                             .filter(job -> job.state() == State.PENDING)
-                            .map(job -> QueryWire.encode(allocator.assess(state, job)))
+                            .map(
+                                    job ->
+                                            call.getBrief()
+                                                    ? allocator.assessBriefly(state, job)
+                                                    : allocator.assess(state, job))
+                            .map(assessment -> QueryWire.encode(assessment.at(loop.now())))
                             .orElse(AssessmentMessage.getDefaultInstance());
                 });
     }

@@ -137,6 +137,7 @@ public final class AnswerWire {
     private static HostGroupMessage encode(HostGroup group) {
         return HostGroupMessage.newBuilder()
                 .addAllHosts(group.hosts())
+                .addAllExamples(group.examples())
                 .setObstacle(OBSTACLE.encode(group.obstacle()))
                 .addAllMet(RequestWire.encode(group.met()))
                 .addAllUnmet(RequestWire.encode(group.unmet()))
@@ -147,6 +148,7 @@ public final class AnswerWire {
     private static HostGroup decode(HostGroupMessage message) {
         return new HostGroup(
                 message.getHostsList(),
+                message.getExamplesList(),
                 OBSTACLE.decode(message.getObstacle()),
                 RequestWire.decode(message.getMetList()),
                 RequestWire.decode(message.getUnmetList()),

@@ -194,8 +194,16 @@ public final class ControllerClient {
 
     /** Why a job waits; empty if it does not. */
     public Optional<Allocator.Assessment> assess(long waitingJob) {
-        AssessmentMessage message =
-                call(stub::assess, AssessCall.newBuilder().setWaitingJob(waitingJob).build());
+        return assess(AssessCall.newBuilder().setWaitingJob(waitingJob));
+    }
+
+    /** The same without suggestions, for a reason of one line. */
+    public Optional<Allocator.Assessment> assessBriefly(long waitingJob) {
+        return assess(AssessCall.newBuilder().setWaitingJob(waitingJob).setBrief(true));
+    }
+
+    private Optional<Allocator.Assessment> assess(AssessCall.Builder question) {
+        AssessmentMessage message = call(stub::assess, question.build());
         return message.hasAnswer() ? Optional.of(QueryWire.decode(message)) : Optional.empty();
     }
 

@@ -120,7 +120,9 @@ public final class QueryWire {
         return view;
     }
 
-    /** Of the view, only the hosts that the answer places on or wants something of are sent. */
+    /**
+     * Of the view, only the hosts that the answer places on, wants or gives as examples are sent.
+     */
     public static AssessmentMessage encode(Allocator.Assessment assessment) {
         Answer answer = assessment.answer();
         Set<String> hosts = new LinkedHashSet<>();
@@ -129,9 +131,12 @@ public final class QueryWire {
         answer.explanation()
                 .ifPresent(
                         explanation ->
-                                explanation.groups().forEach(group -> hosts.addAll(group.hosts())));
-        return AssessmentMessage.newBuilder()
-                .setRequest(RequestWire.encode(assessment.request()))
+                                explanation
+                                        .groups()
+                                        .forEach(group -> hosts.addAll(group.examples())));
+        AssessmentMessage.Builder message = AssessmentMessage.newBuilder();
+        assessment.time().map(Instant::toEpochMilli).ifPresent(message::setTime);
+        return message.setRequest(RequestWire.encode(assessment.request()))
                 .setAnswer(AnswerWire.encode(answer))
                 .setView(encode(assessment.view(), map(hosts, assessment.view()::host)))
                 .addAllHolders(map(assessment.holders(), QueryWire::encode))
@@ -143,7 +148,8 @@ public final class QueryWire {
                 decode(message.getView()),
                 RequestWire.decode(message.getRequest()),
                 AnswerWire.decode(message.getAnswer()),
-                map(message.getHoldersList(), QueryWire::decode));
+                map(message.getHoldersList(), QueryWire::decode),
+                JobWire.time(message.hasTime(), message.getTime()));
     }
 
     private static ClaimMessage encode(Claim claim) {

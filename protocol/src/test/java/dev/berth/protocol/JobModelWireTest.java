@@ -42,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 class JobModelWireTest {
     private static final int SAMPLES = 300;
@@ -126,19 +127,42 @@ class JobModelWireTest {
                                 Optional.empty(),
                                 Optional.of(job)));
         Allocator.Assessment back =
-                sent(new Allocator.Assessment(view, Request.EMPTY, answer, holders));
+                sent(
+                        new Allocator.Assessment(view, Request.EMPTY, answer, holders)
+                                .at(Instant.EPOCH));
+        assertThat(back.time()).contains(Instant.EPOCH);
         assertThat(back.answer()).isEqualTo(answer);
         assertThat(back.holders()).isEqualTo(holders);
         assertThat(back.view().hosts()).containsExactly(view.host("b"));
     }
 
     @Test
-    void aRefusalCarriesTheHostsThatItsWordingDescribes() throws Exception {
-        ClusterView view = busyView();
+    void oneHostStandsForAllThatAreAlike() throws Exception {
+        Host model = busyView().hosts().getFirst().host();
+        ClusterView view =
+                ClusterView.empty(
+                        busyView()
+                                .cluster()
+                                .withHosts(
+                                        IntStream.range(0, 50)
+                                                .mapToObj(
+                                                        i ->
+                                                                new Host(
+                                                                        "h" + i,
+                                                                        "",
+                                                                        Set.of(),
+                                                                        1,
+                                                                        model.hardware(),
+                                                                        IdSet.EMPTY,
+                                                                        0))
+                                                .toList()));
         Request request = Request.of(new Requirement.Count(Quantity.CPUS_PER_TASK, 5));
         Answer answer = new Placer().explain(view, request);
-        assertThat(sent(new Allocator.Assessment(view, request, answer, List.of())).view().hosts())
-                .containsExactlyInAnyOrderElementsOf(view.hosts());
+        Allocator.Assessment back =
+                sent(new Allocator.Assessment(view, request, answer, List.of()));
+        assertThat(back.view().hosts()).containsExactly(view.host("h0"));
+        assertThat(back.answer().explanation().orElseThrow().groups().getFirst().hosts())
+                .hasSize(50);
     }
 
     /** The hosts of a step's view have only what the job has. */

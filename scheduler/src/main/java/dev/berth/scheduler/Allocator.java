@@ -14,6 +14,7 @@ import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.ledger.Claim;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,34 @@ import java.util.stream.Stream;
 public final class Allocator {
     private static final int MAX_HOLDERS = 200;
 
-    /** An answer, with the view that it was given on and the claims that stand in its way. */
+    /**
+     * An answer, with the view that it was given on and the claims that stand in its way.
+     *
+     * @param time when it was given; empty in a dry run, whose jobs never end
+     */
     public record Assessment(
-            ClusterView view, Request request, Answer answer, List<Claim> holders) {
+            ClusterView view,
+            Request request,
+            Answer answer,
+            List<Claim> holders,
+            Optional<Instant> time) {
         public Assessment {
             holders = List.copyOf(holders);
         }
+
+        public Assessment(ClusterView view, Request request, Answer answer, List<Claim> holders) {
+            this(view, request, answer, holders, Optional.empty());
+        }
+
+        public Assessment at(Instant now) {
+            return new Assessment(view, request, answer, holders, Optional.of(now));
+        }
+    }
+
+    private enum Detail {
+        VERDICT,
+        REASON,
+        ADVICE
     }
 
     private final Placer placer = new Placer();
@@ -40,12 +63,22 @@ public final class Allocator {
 
     /** What a job submitted now would get. */
     public Assessment assess(SchedulerState state, Request request, boolean explained) {
-        return assess(state, state.learn(request), Long.MAX_VALUE, request, explained);
+        return assess(
+                state,
+                state.learn(request),
+                Long.MAX_VALUE,
+                request,
+                explained ? Detail.ADVICE : Detail.VERDICT);
     }
 
     /** Why a waiting job waits. */
     public Assessment assess(SchedulerState state, Job waiting) {
-        return assess(state, state, waiting.id(), waiting.spec().request(), true);
+        return assess(state, state, waiting.id(), waiting.spec().request(), Detail.ADVICE);
+    }
+
+    /** The same without suggestions, each of which costs a plan of the whole queue. */
+    public Assessment assessBriefly(SchedulerState state, Job waiting) {
+        return assess(state, state, waiting.id(), waiting.spec().request(), Detail.REASON);
     }
 
     /** Why a request was refused. */
@@ -67,10 +100,13 @@ public final class Allocator {
             SchedulerState learnt,
             long position,
             Request request,
-            boolean explained) {
+            Detail detail) {
         Planner planner = planner(learnt);
         ClusterView view = planner.viewFor(position, request);
-        Answer answer = explained ? placer.explain(view, request) : placer.brief(view, request);
+        Answer answer =
+                detail == Detail.VERDICT
+                        ? placer.brief(view, request)
+                        : placer.explain(view, request);
         Map<String, Resources> wanted =
                 answer.explanation().map(Explanation::wanted).orElse(Map.of());
         List<Claim> holders =
@@ -83,7 +119,14 @@ public final class Allocator {
                                 .limit(MAX_HOLDERS)
                                 .toList();
         Optional<Explanation> checked =
-                answer.explanation().map(given -> behindTheQueue(state, answer.verdict(), given));
+                answer.explanation()
+                        .map(
+                                given ->
+                                        given.withSuggestions(
+                                                detail == Detail.ADVICE
+                                                        ? behindTheQueue(
+                                                                state, answer.verdict(), given)
+                                                        : List.of()));
         return new Assessment(
                 view,
                 request,
@@ -100,7 +143,8 @@ public final class Allocator {
      * A suggestion would be submitted anew, and hardware that is free may be kept for earlier jobs.
      * One that then does no better than the original is dropped.
      */
-    private Explanation behindTheQueue(SchedulerState state, Verdict original, Explanation given) {
+    private List<Suggestion> behindTheQueue(
+            SchedulerState state, Verdict original, Explanation given) {
         List<Suggestion> checked = new ArrayList<>();
         for (Suggestion suggestion : given.suggestions()) {
             Verdict verdict = assess(state, suggestion.request(), false).answer().verdict();
@@ -108,15 +152,7 @@ public final class Allocator {
                 checked.add(new Suggestion(suggestion.request(), suggestion.changes(), verdict));
             }
         }
-        return new Explanation(
-                given.conflict(),
-                given.siteClauses(),
-                given.keptForIdleGpus(),
-                given.groups(),
-                given.outOfService(),
-                given.wanted(),
-                given.unknownNames(),
-                checked);
+        return checked;
     }
 
     private static boolean touches(Claim claim, Map<String, Resources> wanted) {

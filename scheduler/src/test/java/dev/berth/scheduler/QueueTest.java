@@ -92,6 +92,8 @@ class QueueTest {
         Allocator.Assessment why = rig.allocator.assess(rig.state, rig.job(small));
         assertThat(why.answer().verdict()).isEqualTo(Verdict.LATER);
         assertThat(why.holders()).extracting(Claim::holder).contains(new Holder.OfPlan(large));
+        assertThat(rig.allocator.assessBriefly(rig.state, rig.job(small)).holders())
+                .isEqualTo(why.holders());
 
         rig.end(running);
         assertThat(rig.running()).containsExactly(large);

@@ -60,7 +60,7 @@ final class Narration {
             dialect.say(caller, "job " + id.job() + " queued and waiting for resources");
         } else {
             controller
-                    .assess(id.job())
+                    .assessBriefly(id.job())
                     .ifPresent(
                             assessment ->
                                     dialect.say(

@@ -35,7 +35,7 @@ public final class WaitingReasons {
         if (!lines.containsKey(shape) && lines.size() < MAX_SHAPES) {
             line =
                     controller
-                            .assess(job.id())
+                            .assessBriefly(job.id())
                             .map(
                                     assessment ->
                                             assessment.answer().verdict() == Verdict.NOW

@@ -95,12 +95,11 @@ public final class AnswerText {
                                 + "\n";
         Table table = new Table();
         for (Suggestion suggestion : explanation.suggestions()) {
-            String flags = RequestFlags.print(suggestion);
             table.row(
                     "",
                     word(suggestion.verdict()),
                     Remarks.change(suggestion),
-                    flags.isEmpty() ? "(no flags)" : flags);
+                    RequestFlags.print(suggestion));
         }
         return conflict
                 + (explanation.suggestions().isEmpty()

@@ -20,12 +20,8 @@ import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.request.Requirement.Option;
 import dev.berth.placement.view.ClusterView;
-import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.HostView;
-import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.Allocator.Assessment;
-import dev.berth.scheduler.ledger.Claim;
-import dev.berth.scheduler.ledger.Holder;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,13 +34,12 @@ import java.util.Optional;
 final class Reasons {
     private static final int MAX_GROUPS = 4;
     private static final int MAX_OUTAGES = 3;
-    private static final int MAX_HOLDERS = 4;
     private static final int MAX_KNOWN = 6;
 
     private final ClusterView view;
     private final Explanation explanation;
     private final boolean later;
-    private final List<Claim> holders;
+    private final Holders holders;
 
     /** The user's clauses and the site's that fail together. */
     private final Request conflict;
@@ -53,7 +48,7 @@ final class Reasons {
         this.explanation = explanation;
         view = assessment.view();
         later = assessment.answer().verdict() == Verdict.LATER;
-        holders = assessment.holders();
+        holders = new Holders(assessment, explanation.wanted());
         conflict = Causes.of(assessment.request(), explanation, view.cluster());
     }
 
@@ -176,20 +171,9 @@ final class Reasons {
         if (outages.size() > MAX_OUTAGES) {
             sentences.add("There are " + (outages.size() - MAX_OUTAGES) + " more outages.");
         }
-        Map<String, List<String>> held = held();
-        held.entrySet().stream()
-                .limit(MAX_HOLDERS)
-                .forEach(
-                        entry ->
-                                sentences.add(
-                                        "Held by "
-                                                + entry.getKey()
-                                                + ": "
-                                                + Words.some(entry.getValue(), 2, "and")
-                                                + "."));
-        if (held.size() > MAX_HOLDERS) {
-            sentences.add(
-                    "The rest is held by " + Words.count(held.size() - MAX_HOLDERS, "other") + ".");
+        sentences.addAll(holders.sentences());
+        if (!maySpanHosts()) {
+            holders.soonestRelease().ifPresent(sentences::add);
         }
         if (!explanation.siteClauses().isEmpty()) {
             sentences.add(
@@ -205,7 +189,7 @@ final class Reasons {
 
     /** For a column: what the job waits for, and who has it. */
     String line() {
-        List<String> labels = List.copyOf(held().keySet());
+        List<String> labels = holders.labels();
         if (isOnlyOutages() && !explanation.outOfService().isEmpty()) {
             return outage(explanation.outOfService().getFirst()).replaceFirst("\\.$", "");
         }
@@ -273,7 +257,7 @@ final class Reasons {
         if (group.obstacle() == Obstacle.BUSY && unmet.has(Option.Kind.EXCLUSIVE)) {
             return Optional.of(List.of("is", "are", "in use"));
         }
-        List<HostView> hosts = group.hosts().stream().map(view::host).toList();
+        List<HostView> hosts = group.examples().stream().map(view::host).toList();
         List<String> supplies = Supplies.of(hosts, conflict.clauses(), later);
         if (supplies.isEmpty()) {
             return group.obstacle() == Obstacle.BUSY
@@ -303,52 +287,6 @@ final class Reasons {
         return blamed.has(Option.Kind.ENFORCE_BINDING)
                 ? ", but not enough of the CPUs are local to the GPUs"
                 : "";
-    }
-
-    /** For each holder in the way, what they hold and where. */
-    private Map<String, List<String>> held() {
-        Map<String, List<String>> held = new LinkedHashMap<>();
-        for (Claim claim : holders) {
-            for (HostPlacement part : claim.placement().hosts()) {
-                Resources wanted = explanation.wanted().get(part.host());
-                if (wanted != null && wanted.touches(part.resources())) {
-                    held.computeIfAbsent(label(claim.holder()), _ -> new ArrayList<>())
-                            .add(inTheWay(part, wanted) + " on " + Texts.printable(part.host()));
-                }
-            }
-        }
-        return held;
-    }
-
-    private static String label(Holder holder) {
-        return switch (holder) {
-            case Holder.OfJob(long job) -> "job " + job;
-            case Holder.OfStep(var step) -> "step " + step.label();
-            case Holder.OfPlan(long job) -> "waiting job " + job;
-            case Holder.OfDryRun(int line) -> "line " + line;
-        };
-    }
-
-    private String inTheWay(HostPlacement holder, Resources wanted) {
-        Resources has = holder.resources();
-        List<String> parts = new ArrayList<>();
-        List<String> devices =
-                has.deviceNames().stream().filter(wanted.deviceNames()::contains).toList();
-        if (!devices.isEmpty()) {
-            parts.add(
-                    PlacementText.deviceNames(
-                            view.host(holder.host()).host().hardware(), has, devices));
-        }
-        if (has.cpus().intersects(wanted.cpus())) {
-            parts.add(Words.count(has.cpus().size(), "CPU"));
-        }
-        if (has.memoryMib() > 0 && wanted.memoryMib() > 0) {
-            parts.add(Sizes.approximateMib(has.memoryMib()) + " of memory");
-        }
-        if (has.diskMib() > 0 && wanted.diskMib() > 0) {
-            parts.add(Sizes.approximateMib(has.diskMib()) + " of disk");
-        }
-        return String.join(", ", parts);
     }
 
     private static String unknown(UnknownName unknown) {

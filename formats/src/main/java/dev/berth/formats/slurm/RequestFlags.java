@@ -121,6 +121,10 @@ public final class RequestFlags {
 
     /** A suggestion's whole request, with each new clause spelt like the one that it replaces. */
     public static String print(Suggestion suggestion) {
+        if (suggestion.request().clauses().isEmpty()) {
+            // What no flags mean; a file of requests would skip an empty line.
+            return "--ntasks=1";
+        }
         Map<Clause, String> respelt = new HashMap<>();
         for (Suggestion.Change change : suggestion.changes()) {
             change.to().ifPresent(to -> respelt.put(to, print(change)));

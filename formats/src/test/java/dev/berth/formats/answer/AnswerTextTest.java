@@ -108,6 +108,69 @@ class AnswerTextTest {
     }
 
     @Test
+    void saysWhenTimeLimitsFreeWhatIsNeeded() {
+        Claim first = running(7, LAB, Optional.of(Instant.ofEpochSecond(600)));
+        ClusterView half = LAB.take(first.placement());
+        Claim second = running(8, half, Optional.of(Instant.ofEpochSecond(5400)));
+        Claim endless = running(8, half, Optional.empty());
+        ClusterView view = half.take(second.placement());
+        Instant now = Instant.ofEpochSecond(1);
+        assertThat(new AnswerText(assess(view, "-w a1 -G3", first, second).at(now)).why())
+                .contains("Held by job 7 for up to 10m more: gpu", "job 8 for up to 1h30m more")
+                .endsWith("Time limits free what it needs on a1 within 1h30m.");
+        assertThat(new AnswerText(assess(view, "-w a1 -G3", first, endless).at(now)).why())
+                .contains("Held by job 8, which has no time limit: gpu")
+                .doesNotContain("Time limits");
+    }
+
+    private static Claim running(long job, ClusterView view, Optional<Instant> end) {
+        Placement placement = assess(view, "-w a1 -G1").answer().placement().orElseThrow();
+        return new Claim(new Holder.OfJob(job), placement, Instant.EPOCH, end, Optional.empty());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '→',
+            textBlock =
+                    """
+                    --site=esat   → --site=east
+                    -C ibb -c2    → -C ib -c2
+                    --gres=gpus:2 → --gres=gpu:2
+                    -C quantum    → --ntasks=1
+                    """)
+    void suggestsWhatWasMeant(String flags, String meant) {
+        Suggestion first =
+                assess(LAB, flags).answer().explanation().orElseThrow().suggestions().getFirst();
+        assertThat(RequestFlags.parse(RequestFlags.print(first)).shape())
+                .isEqualTo(RequestFlags.parse(meant).shape());
+    }
+
+    @Test
+    void suggestsSharingWhenNoHostIsIdle() {
+        ClusterView view = LAB.take(assess(LAB, "-N3").answer().placement().orElseThrow());
+        assertThat(new AnswerText(assess(view, "--exclusive")).explanation())
+                .endsWith("now  without --exclusive  --ntasks=1\n");
+    }
+
+    @Test
+    void cpusForEachOfNoGpusAskForNothing() {
+        assertThat(assess(LAB, "--cpus-per-gpu=4 --gres=gpu:0").answer().placement())
+                .isEqualTo(assess(LAB, "").answer().placement());
+    }
+
+    @Test
+    void pinsTasksToListedNumaNodes() {
+        Placement placement =
+                assess(LAB, "-w a1 -n2 -c4 --cpu-bind=map_ldom:1,0")
+                        .answer()
+                        .placement()
+                        .orElseThrow();
+        assertThat(placement.hosts().getFirst().tasks())
+                .extracting(task -> task.affinity().toArray())
+                .containsExactly(new int[] {4, 5, 6, 7}, new int[] {0, 1, 2, 3});
+    }
+
+    @Test
     void namesTheDefaultPartitionWhenThatIsWhatLacks() {
         ClusterView view =
                 read(

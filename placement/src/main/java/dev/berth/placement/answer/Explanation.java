@@ -42,6 +42,18 @@ public record Explanation(
         suggestions = List.copyOf(suggestions);
     }
 
+    public Explanation withSuggestions(List<Suggestion> others) {
+        return new Explanation(
+                conflict,
+                siteClauses,
+                keptForIdleGpus,
+                groups,
+                outOfService,
+                wanted,
+                unknownNames,
+                others);
+    }
+
     /** Hosts with the same outage. */
     public record OutOfService(List<String> hosts, Outage outage) {
         public OutOfService {

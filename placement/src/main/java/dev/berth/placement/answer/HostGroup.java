@@ -8,12 +8,18 @@ import java.util.List;
  * Hosts that are stopped by the same thing.
  *
  * @param hosts in the cluster's order
+ * @param examples some of the hosts, such that each of the rest has as much as one of these
  * @param met the conflict's clauses that each of these hosts could meet, taken one at a time
  * @param unmet those that it could not
  * @param stock the most that any one of them has: free now for {@link Obstacle#BUSY}, else in all
  */
 public record HostGroup(
-        List<String> hosts, Obstacle obstacle, List<Clause> met, List<Clause> unmet, Stock stock) {
+        List<String> hosts,
+        List<String> examples,
+        Obstacle obstacle,
+        List<Clause> met,
+        List<Clause> unmet,
+        Stock stock) {
     /** What stops the hosts. */
     public enum Obstacle {
         /**
@@ -30,6 +36,7 @@ public record HostGroup(
 
     public HostGroup {
         hosts = List.copyOf(hosts);
+        examples = List.copyOf(examples);
         met = List.copyOf(met);
         unmet = List.copyOf(unmet);
     }

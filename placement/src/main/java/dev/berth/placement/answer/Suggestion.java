@@ -28,7 +28,7 @@ public record Suggestion(Request request, List<Change> changes, Verdict verdict)
         /** The kinds of change. */
         public enum Kind {
             OTHER_TYPE,
-            /** Another site or partition. */
+            /** Another site, partition or feature. */
             OTHER_PLACE,
             /** A smaller count or size. */
             FEWER,

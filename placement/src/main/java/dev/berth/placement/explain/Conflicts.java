@@ -97,11 +97,11 @@ final class Conflicts {
 
     /** Of several conflicts, the one about devices says the most, so the rest go first. */
     private static int dropOrder(Clause clause) {
-        return givesRoom(clause)
-                ? 2
-                : clause.requirement() instanceof Devices || clause.requirement() instanceof Share
-                        ? 1
-                        : 0;
+        return givesRoom(clause) ? 2 : asksForDevices(clause) ? 1 : 0;
+    }
+
+    static boolean asksForDevices(Clause clause) {
+        return clause.requirement() instanceof Devices || clause.requirement() instanceof Share;
     }
 
     static boolean givesRoom(Clause clause) {

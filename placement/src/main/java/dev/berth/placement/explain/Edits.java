@@ -5,6 +5,7 @@ import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Link;
 import dev.berth.placement.request.Clause;
+import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
@@ -12,6 +13,7 @@ import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.Devices;
+import dev.berth.placement.request.Requirement.Features;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.request.Requirement.Option;
@@ -156,6 +158,21 @@ final class Edits {
             }
             case Devices devices -> {
                 Devices.Alternative first = devices.alternatives().getFirst();
+                vocabulary
+                        .meantKind(first.kind())
+                        .ifPresent(
+                                kind ->
+                                        add(
+                                                clause,
+                                                Suggestion.Change.Kind.OTHER_TYPE,
+                                                1,
+                                                false,
+                                                _ ->
+                                                        Devices.of(
+                                                                devices.scope(),
+                                                                kind,
+                                                                first.type(),
+                                                                first.count())));
                 types(
                         clause,
                         first.kind(),
@@ -198,13 +215,23 @@ final class Edits {
                             clause,
                             Suggestion.Change.Kind.OTHER_PLACE,
                             names.selector(),
-                            vocabulary.sites());
+                            vocabulary.sites(
+                                    names.names().isEmpty() ? "" : names.names().getFirst()));
             case Names names when names.selector() == Names.Selector.PARTITIONS ->
                     places(
                             clause,
                             Suggestion.Change.Kind.OTHER_PLACE,
                             names.selector(),
                             partitions());
+            case Features(FeatureExpression typed) -> {
+                FeatureExpression meant = vocabulary.meant(typed);
+                add(
+                        clause,
+                        Suggestion.Change.Kind.OTHER_PLACE,
+                        meant.equals(typed) ? 0 : 1,
+                        false,
+                        _ -> new Features(meant));
+            }
             default -> {}
         }
     }

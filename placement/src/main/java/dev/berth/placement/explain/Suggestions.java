@@ -126,7 +126,13 @@ final class Suggestions {
         changes.forEach(
                 change ->
                         last.put(change.from().isPresent() ? change.from() : change.to(), change));
-        return better && !clauses.isEmpty()
+        // A request for nothing but devices is not helped by a job without any.
+        boolean pointless =
+                clauses.isEmpty()
+                        && changes.stream()
+                                .flatMap(change -> change.from().stream())
+                                .anyMatch(Conflicts::asksForDevices);
+        return better && !pointless
                 ? Optional.of(new Suggestion(request, List.copyOf(last.values()), verdict))
                 : Optional.empty();
     }

@@ -113,6 +113,7 @@ final class Survey {
                 requirement instanceof Option option
                         ? option.kind() != Option.Kind.EXCLUSIVE
                         : requirement instanceof DeviceFilter
+                                || requirement.subject() == Quantity.CPUS_PER_GPU
                                 || requirement instanceof SameAttribute;
         Optional<Probe> alone =
                 qualifies
@@ -211,9 +212,8 @@ final class Survey {
                 (key, classes) ->
                         all.add(
                                 new HostGroup(
-                                        positions(classes)
-                                                .mapToObj(position -> view.host(position).name())
-                                                .toList(),
+                                        names(positions(classes)),
+                                        names(classes.stream().mapToInt(HostClass::first)),
                                         key.obstacle(),
                                         key.met(),
                                         key.unmet(),
@@ -222,6 +222,10 @@ final class Survey {
                 Comparator.<HostGroup>comparingInt(group -> -group.hosts().size())
                         .thenComparingInt(group -> view.position(group.hosts().getFirst())));
         return all;
+    }
+
+    private List<String> names(IntStream positions) {
+        return positions.mapToObj(position -> view.host(position).name()).toList();
     }
 
     private static IntStream positions(List<HostClass> classes) {

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -72,8 +73,33 @@ final class Vocabulary {
         return nearest(like, typesByKind.getOrDefault(kind, Map.of()).keySet());
     }
 
-    Set<String> sites() {
-        return sites;
+    /** All of them, most like a name first. */
+    List<String> sites(String like) {
+        return byLikeness(like, sites).toList();
+    }
+
+    /** The real kind of device that an unknown one is a slip for. */
+    Optional<String> meantKind(String kind) {
+        return meant(kind, typesByKind.keySet());
+    }
+
+    /** The expression with its misspelt features put right. */
+    FeatureExpression meant(FeatureExpression typed) {
+        return typed.operator() == FeatureExpression.Operator.HAS
+                ? meant(typed.feature(), features).map(FeatureExpression::has).orElse(typed)
+                : new FeatureExpression(
+                        typed.operator(),
+                        "",
+                        typed.count(),
+                        typed.operands().stream().map(this::meant).toList());
+    }
+
+    private static Optional<String> meant(String name, Set<String> known) {
+        return byLikeness(name, known)
+                .findFirst()
+                .filter(
+                        other ->
+                                !known.contains(name) && 2 * distance(name, other) < name.length());
     }
 
     /** Closest first. */
@@ -163,28 +189,39 @@ final class Vocabulary {
     }
 
     static List<String> nearest(String name, Collection<String> known) {
+        return byLikeness(name, known).limit(MOST_OFFERED).toList();
+    }
+
+    private static Stream<String> byLikeness(String name, Collection<String> known) {
         return known.stream()
                 .map(other -> Map.entry(other, distance(name, other)))
                 .sorted(Map.Entry.comparingByValue())
-                .limit(MOST_OFFERED)
-                .map(Map.Entry::getKey)
-                .toList();
+                .map(Map.Entry::getKey);
     }
 
-    /** The fewest edits that turn a name into some stretch of another, ignoring case. */
+    /** The fewest edits or swaps that turn a name into some stretch of another, ignoring case. */
     private static int distance(String name, String other) {
         String text = other.toLowerCase(Locale.ROOT);
         String pattern =
                 name.substring(0, Math.min(name.length(), COMPARED_LENGTH))
                         .toLowerCase(Locale.ROOT);
         int[] row = new int[text.length() + 1];
+        int[] older = row;
         for (int i = 0; i < pattern.length(); i++) {
+            int[] old = row.clone();
             int diagonal = row[0]++;
             for (int j = 1; j < row.length; j++) {
                 int replaced = diagonal + (pattern.charAt(i) == text.charAt(j - 1) ? 0 : 1);
                 diagonal = row[j];
                 row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+                if (i > 0
+                        && j > 1
+                        && pattern.charAt(i) == text.charAt(j - 2)
+                        && pattern.charAt(i - 1) == text.charAt(j - 1)) {
+                    row[j] = Math.min(row[j], older[j - 2] + 1);
+                }
             }
+            older = old;
         }
         return Arrays.stream(row).min().orElse(0);
     }
