@@ -119,7 +119,8 @@ final class ClauseCheck {
                                     devices.onWholeHosts()
                                             ? host.tasks().size() % value == 0
                                             : host.tasks().size()
-                                                    == value * host.held(Device.GPU).size());
+                                                            == value * host.held(Device.GPU).size()
+                                                    && devices.holdsNoUnaskedSlice(host));
             case CPUS_PER_TASK ->
                     each(
                             host ->

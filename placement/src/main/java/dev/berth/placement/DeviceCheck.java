@@ -110,6 +110,10 @@ final class DeviceCheck {
                         .anyMatch(named -> device.matchesType(named.type()));
     }
 
+    boolean holdsNoUnaskedSlice(Given host) {
+        return host.held(Device.GPU).stream().allMatch(gpu -> isOfType(gpu, ""));
+    }
+
     private List<Device> ofType(List<Device> devices, Devices.Alternative wanted) {
         return devices.stream().filter(device -> isOfType(device, wanted.type())).toList();
     }
