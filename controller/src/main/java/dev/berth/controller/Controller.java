@@ -54,9 +54,8 @@ public final class Controller implements AutoCloseable {
                         agents.bindService(),
                         ServerInterceptors.intercept(commands, new Identity(ownerUid)));
 
-        Launcher launcher = agents;
         SchedulerState inherited = loop.snapshot();
-        loop.start(List.of(transition -> transition.actions().forEach(launcher::perform), waiters));
+        loop.start(agents, waiters::committed);
         CompletableFuture.delayedExecutor(TIME_TO_REATTACH.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> cancelUnattended(inherited));
     }

@@ -1,16 +1,19 @@
 package dev.berth.controller;
 
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 
 import dev.berth.controller.store.Content;
 import dev.berth.controller.store.Store;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.Action;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.Transition;
+import dev.berth.scheduler.job.StepId;
 
 import io.grpc.Status;
 
@@ -28,6 +31,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * The scheduler's one thread. It takes every input that is waiting, decides them in order, commits
@@ -43,10 +47,10 @@ final class EventLoop implements AutoCloseable {
     /** The wall clock can be set or suspended, so a long wait for a deadline is taken in parts. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-    /** Hears of each committed transition, in order and on the loop's thread. */
-    interface Listener {
-        void committed(Transition transition);
-    }
+    private static final Duration IDLE_WAIT = Duration.ofDays(1);
+
+    /** How long a change that holds up nothing waits for another to share its sync. */
+    private static final Duration LINGER = Duration.ofMillis(10);
 
     private record Work(Input input, List<Content> contents, CompletableFuture<Reply> reply) {
         static Work timePassed() {
@@ -54,16 +58,28 @@ final class EventLoop implements AutoCloseable {
         }
     }
 
-    private record Decided(Work work, Transition transition) {}
+    private record Decided(Work work, Transition transition) {
+        /**
+         * The end of a batch job that lets nothing else start. Its shepherd's record keeps it
+         * meanwhile.
+         */
+        boolean canWait() {
+            return work.input() instanceof Input.StepEnded ended
+                    && ended.step().number() == StepId.BATCH
+                    && transition.actions().isEmpty();
+        }
+    }
 
     private final Scheduler scheduler;
     private final Store store;
     private final ClusterView cluster;
     private final InstantSource clock;
-    private final List<Listener> listeners = new ArrayList<>();
+
     private final BlockingQueue<Work> inbox = new LinkedBlockingQueue<>();
     private final Thread thread =
             Thread.ofPlatform().name("scheduler").daemon().unstarted(this::run);
+    private Launcher launcher = _ -> {};
+    private Consumer<Event> listener = _ -> {};
     private volatile SchedulerState committed;
     private volatile boolean closed;
 
@@ -75,8 +91,10 @@ final class EventLoop implements AutoCloseable {
         committed = store.load(cluster);
     }
 
-    void start(List<Listener> toTell) {
-        listeners.addAll(toTell);
+    /** Both are called on the loop's thread, in order, with what has been committed. */
+    void start(Launcher launcher, Consumer<Event> listener) {
+        this.launcher = launcher;
+        this.listener = listener;
         thread.start();
     }
 
@@ -123,21 +141,26 @@ final class EventLoop implements AutoCloseable {
         }
     }
 
-    private List<Work> nextGroup() throws InterruptedException {
+    private List<Work> take(Duration patience) throws InterruptedException {
         List<Work> group = new ArrayList<>();
-        Optional<Instant> deadline = committed.nextDeadline();
-        Work first =
-                deadline.isEmpty()
-                        ? inbox.take()
-                        : inbox.poll(
-                                Math.min(
-                                        Duration.between(now(), deadline.get()).toMillis(),
-                                        LONGEST_WAIT.toMillis()),
-                                TimeUnit.MILLISECONDS);
+        Work first = inbox.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
         if (first != null) {
             group.add(first);
             inbox.drainTo(group, MAX_GROUP);
         }
+        return group;
+    }
+
+    private List<Work> nextGroup() throws InterruptedException {
+        Optional<Instant> deadline = committed.nextDeadline();
+        List<Work> group =
+                take(
+                        deadline.map(
+                                        time ->
+                                                Comparators.min(
+                                                        Duration.between(now(), time),
+                                                        LONGEST_WAIT))
+                                .orElse(IDLE_WAIT));
         // Last, so that a job whose end is already reported does not count as having run out of
         // time.
         if (deadline.isPresent() && !deadline.get().isAfter(now())) {
@@ -147,22 +170,18 @@ final class EventLoop implements AutoCloseable {
     }
 
     /** Returns false if anything failed. */
-    private boolean process(List<Work> group) {
-        SchedulerState state = committed;
+    private boolean process(List<Work> group) throws InterruptedException {
         List<Decided> decided = new ArrayList<>();
+        boolean allDecided = decide(group, decided);
+        if (!decided.isEmpty() && decided.stream().allMatch(Decided::canWait)) {
+            allDecided &= decide(take(LINGER), decided);
+        }
         List<Event> events = new ArrayList<>();
         List<Content> contents = new ArrayList<>();
-        for (Work work : group) {
-            try {
-                Transition transition = scheduler.decide(state, work.input(), now());
-                state = transition.state();
-                decided.add(new Decided(work, transition));
-                events.addAll(transition.events());
-                contents.addAll(transition.events().isEmpty() ? List.of() : work.contents());
-            } catch (RuntimeException fault) {
-                LOG.error("Cannot decide on {}", work.input().getClass().getSimpleName(), fault);
-                work.reply().completeExceptionally(fault);
-            }
+        for (Decided each : decided) {
+            events.addAll(each.transition().events());
+            contents.addAll(
+                    each.transition().events().isEmpty() ? List.of() : each.work().contents());
         }
         try {
             if (!events.isEmpty()) {
@@ -172,21 +191,47 @@ final class EventLoop implements AutoCloseable {
             refuse(decided, failure);
             return false;
         }
-        committed = state;
-        decided.forEach(this::act);
-        return decided.size() == group.size();
+        // Launches go first, so that whoever sees a step running can already reach it on its hosts.
+        decided.forEach(each -> each.transition().actions().forEach(this::perform));
+        committed = stateAfter(decided);
+        for (Decided each : decided) {
+            each.transition().faults().forEach(fault -> LOG.error("The search failed", fault));
+            each.transition().events().forEach(listener);
+            each.work().reply().complete(each.transition().reply());
+        }
+        return allDecided;
     }
 
-    private void act(Decided decided) {
-        decided.transition().faults().forEach(fault -> LOG.error("The search failed", fault));
-        for (Listener listener : listeners) {
+    private SchedulerState stateAfter(List<Decided> decided) {
+        return decided.isEmpty() ? committed : decided.getLast().transition().state();
+    }
+
+    private boolean decide(List<Work> group, List<Decided> decided) {
+        boolean allDecided = true;
+        for (Work work : group) {
             try {
-                listener.committed(decided.transition());
+                decided.add(
+                        new Decided(
+                                work, scheduler.decide(stateAfter(decided), work.input(), now())));
             } catch (RuntimeException fault) {
-                LOG.error("Cannot act on a committed change", fault);
+                LOG.error("Cannot decide on {}", work.input().getClass().getSimpleName(), fault);
+                work.reply().completeExceptionally(fault);
+                allDecided = false;
             }
         }
-        decided.work().reply().complete(decided.transition().reply());
+        return allDecided;
+    }
+
+    private void perform(Action action) {
+        try {
+            launcher.perform(action);
+        } catch (RuntimeException fault) {
+            LOG.error(
+                    "Cannot act on step {} on {}",
+                    action.step().id().label(),
+                    action.host(),
+                    fault);
+        }
     }
 
     private void refuse(List<Decided> decided, RuntimeException failure) {

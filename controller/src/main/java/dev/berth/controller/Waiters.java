@@ -2,7 +2,6 @@ package dev.berth.controller;
 
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.SchedulerState;
-import dev.berth.scheduler.Transition;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
@@ -16,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The calls that wait for a step to start or to end. Thread-safe. */
-final class Waiters implements EventLoop.Listener {
+final class Waiters {
     private record Waiter(StepId step, boolean untilEnd, CompletableFuture<Void> done) {
         boolean isSatisfiedBy(SchedulerState state) {
             Job job = state.job(step.job()).orElse(null);
@@ -60,15 +59,12 @@ final class Waiters implements EventLoop.Listener {
                 (_, waiters) -> waiters.remove(waiter) && waiters.isEmpty() ? null : waiters);
     }
 
-    @Override
-    public void committed(Transition transition) {
-        for (Event event : transition.events()) {
-            wake(
-                    switch (event) {
-                        case Event.JobChanged(Job job) -> job.mainStep();
-                        case Event.StepChanged(Step step) -> step.id();
-                    });
-        }
+    void committed(Event event) {
+        wake(
+                switch (event) {
+                    case Event.JobChanged(Job job) -> job.mainStep();
+                    case Event.StepChanged(Step step) -> step.id();
+                });
     }
 
     private void wake(StepId step) {
