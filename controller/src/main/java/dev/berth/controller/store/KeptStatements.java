@@ -1,51 +1,41 @@
 package dev.berth.controller.store;
 
-import org.jdbi.v3.core.statement.DefaultStatementBuilder;
-import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import org.jspecify.annotations.Nullable;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Prepares each write once for its connection: SQLite takes as long to compile one as to run it.
- * For one thread.
+ * The writes that every job makes, each prepared once. Compiling one anew through JDBI costs
+ * several times as much as running it. For one thread.
  */
-final class KeptStatements extends DefaultStatementBuilder {
+final class KeptStatements {
+    private final Connection connection;
     private final Map<String, PreparedStatement> kept = new HashMap<>();
 
-    @Override
-    public PreparedStatement create(Connection connection, String text, StatementContext context)
-            throws SQLException {
-        PreparedStatement statement = kept.get(text);
-        if (statement == null) {
-            statement = super.create(connection, text, context);
-            if (text.startsWith("INSERT")) {
+    KeptStatements(Connection connection) {
+        this.connection = connection;
+    }
+
+    void execute(String text, @Nullable Object... values) {
+        try {
+            PreparedStatement statement = kept.get(text);
+            if (statement == null) {
+                statement = connection.prepareStatement(text);
                 kept.put(text, statement);
             }
-        }
-        return statement;
-    }
-
-    @Override
-    public void close(Connection connection, String text, Statement statement) throws SQLException {
-        if (!kept.containsValue(statement)) {
-            super.close(connection, text, statement);
-        }
-    }
-
-    /** The driver discards a statement that fails, so after a failure all are prepared anew. */
-    void forget() {
-        for (PreparedStatement statement : kept.values()) {
-            try {
-                statement.close();
-            } catch (SQLException _) {
-                // It repeats the failure that has been reported.
+            for (int position = 0; position < values.length; position++) {
+                statement.setObject(position + 1, values[position]);
             }
+            statement.executeUpdate();
+        } catch (SQLException failure) {
+            // The driver has discarded it.
+            kept.remove(text);
+            throw new UnableToExecuteStatementException(failure, null);
         }
-        kept.clear();
     }
 }

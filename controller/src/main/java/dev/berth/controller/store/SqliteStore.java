@@ -41,7 +41,7 @@ public final class SqliteStore implements Store, AutoCloseable {
     private static final int RECENT_BYTES = 1 << 20;
 
     private final Handle writer;
-    private final KeptStatements statements = new KeptStatements();
+    private final KeptStatements statements;
     private final History history;
 
     /** Contents known to be stored. A run of submissions mostly repeats the same ones. */
@@ -64,7 +64,8 @@ public final class SqliteStore implements Store, AutoCloseable {
         SQLiteDataSource source = new SQLiteDataSource(settings);
         source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
         Jdbi database = Jdbi.create(source);
-        writer = database.open().setStatementBuilder(statements);
+        writer = database.open();
+        statements = new KeptStatements(writer.getConnection());
         try {
             Migrations.apply(writer);
             history = new History(database.open());
@@ -136,7 +137,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                         steps.values().forEach(this::write);
                     });
         } catch (RuntimeException failure) {
-            statements.forget();
+
             recent.invalidateAll();
             throw failure;
         }
@@ -144,7 +145,7 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     private void write(Content content) {
         if (recent.getIfPresent(content.hash()) == null) {
-            writer.execute(
+            statements.execute(
                     "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO NOTHING",
                     content.hash(),
                     content.bytes().toByteArray());
@@ -154,35 +155,33 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     private void write(Job job) {
         Program program = job.spec().program();
-        writer.createUpdate(
-                        "INSERT INTO job (id, user_id, user_name, name, ended, script_hash,"
-                            + " environment_hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT"
-                            + " (id) DO UPDATE SET name = excluded.name, ended = excluded.ended,"
-                            + " body = excluded.body")
-                .bind(0, job.id())
-                .bind(1, job.user().uid())
-                .bind(2, job.user().name())
-                .bind(3, job.spec().name())
-                .bind(4, end(job.progress()))
-                .bind(5, program.scriptHash())
-                .bind(6, program.environmentHash())
-                .bind(7, JobWire.encode(job).toByteArray())
-                .execute();
+        statements.execute(
+                "INSERT INTO job (id, user_id, user_name, name, ended, script_hash,"
+                        + " environment_hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT"
+                        + " (id) DO UPDATE SET name = excluded.name, ended = excluded.ended,"
+                        + " body = excluded.body",
+                job.id(),
+                job.user().uid(),
+                job.user().name(),
+                job.spec().name(),
+                end(job.progress()),
+                program.scriptHash(),
+                program.environmentHash(),
+                JobWire.encode(job).toByteArray());
     }
 
     private void write(Step step) {
         endsUntilSweep -= step.state().isFinal() ? 1 : 0;
-        writer.createUpdate(
-                        "INSERT INTO step (job, attempt, number, ended, environment_hash, body)"
-                                + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (job, attempt, number) DO"
-                                + " UPDATE SET ended = excluded.ended, body = excluded.body")
-                .bind(0, step.id().job())
-                .bind(1, step.id().attempt())
-                .bind(2, step.id().number())
-                .bind(3, end(step.progress()))
-                .bind(4, step.spec().program().environmentHash())
-                .bind(5, StepWire.encode(step).toByteArray())
-                .execute();
+        statements.execute(
+                "INSERT INTO step (job, attempt, number, ended, environment_hash, body)"
+                        + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (job, attempt, number) DO"
+                        + " UPDATE SET ended = excluded.ended, body = excluded.body",
+                step.id().job(),
+                step.id().attempt(),
+                step.id().number(),
+                end(step.progress()),
+                step.spec().program().environmentHash(),
+                StepWire.encode(step).toByteArray());
     }
 
     private static @Nullable Long end(Progress progress) {
