@@ -71,6 +71,12 @@ final class Oracle {
         return Optional.empty();
     }
 
+    private static boolean hasOneGpuEach(Fit fit) {
+        return fit.rules.loads.stream()
+                .filter(load -> fit.rules.suits(load, fit.size, fit.level))
+                .allMatch(load -> load.gpus() < 2);
+    }
+
     private Link requiredLink(ClusterView view, HostRules rules) {
         Link stated = rules.terms.link(Closeness.Between.GPUS).orElse(Link.SYS);
         if (!rules.terms.has(Option.Kind.BEST_GPU_LINK)) {
@@ -78,6 +84,7 @@ final class Oracle {
         }
         ClusterView empty = view.emptied();
         return fit(empty, rules, stated)
+                .filter(plain -> !hasOneGpuEach(plain))
                 .flatMap(
                         plain ->
                                 RandomHardware.LINKS.stream()
