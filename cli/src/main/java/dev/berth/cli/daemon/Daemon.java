@@ -11,6 +11,7 @@ import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.controller.Controller;
 import dev.berth.controller.store.SqliteStore;
+import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.job.User;
@@ -99,6 +100,10 @@ public final class Daemon {
         toClose.push(() -> Files.deleteIfExists(HOME.pid()));
         CompletableFuture<Void> settled =
                 CompletableFuture.runAsync(Daemon::settleIn, Thread.ofPlatform()::start);
+
+        // picocli's classes are too old for the start-up cache, so the first command would wait for
+        // them.
+        Thread.ofPlatform().daemon().start(() -> RequestFlags.parse("--gres=gpu:1"));
 
         SqliteStore store = new SqliteStore(HOME.database());
         toClose.push(store);
