@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.formats.cluster.ClusterSources;
+import dev.berth.formats.inventory.Source;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.placement.PlacementChecker;
 import dev.berth.placement.Placer;
@@ -44,8 +45,7 @@ class PlacementCasesTest {
 
     private static void run(List<String> lines) throws IOException {
         String file = lines.getFirst().replaceFirst(".*: ", "") + ".yaml";
-        ClusterView view =
-                ClusterSources.read(List.of(ClusterSources.Source.of(file, resource(file))));
+        ClusterView view = ClusterSources.read(List.of(Source.of(file, resource(file))));
         Placer placer = new Placer();
         for (String line : lines.subList(1, lines.size())) {
             List<String> parts = List.of(line.strip().split(" -> |; ", -1));

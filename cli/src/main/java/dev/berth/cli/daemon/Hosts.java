@@ -2,6 +2,7 @@ package dev.berth.cli.daemon;
 
 import dev.berth.agent.discovery.Discovery;
 import dev.berth.formats.cluster.ClusterSources;
+import dev.berth.formats.inventory.Source;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Host;
@@ -31,7 +32,7 @@ record Hosts(ClusterView view, boolean emulated, List<String> notes) {
         ClusterView described =
                 ClusterSources.read(
                         List.of(
-                                ClusterSources.Source.of(
+                                Source.of(
                                         file.toAbsolutePath().toString(),
                                         Files.readAllBytes(file))));
         List<String> all = new ArrayList<>(notes);

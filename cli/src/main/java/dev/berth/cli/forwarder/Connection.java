@@ -5,7 +5,7 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.agent.system.FrameChannel;
 import dev.berth.cli.command.Foreground;
-import dev.berth.formats.cluster.ClusterSources;
+import dev.berth.formats.inventory.Source;
 import dev.berth.protocol.NativeText;
 import dev.berth.scheduler.job.Signals;
 
@@ -27,7 +27,7 @@ import java.util.function.IntConsumer;
  */
 final class Connection implements Foreground {
     /** The most that a command reads at once is a cluster file. */
-    private static final int MAX_FRAME = ClusterSources.MAX_BYTES + 1024;
+    private static final int MAX_FRAME = Source.MAX_BYTES + 1024;
 
     private final FrameChannel frames;
     private final boolean interactive;

@@ -3,9 +3,9 @@ package dev.berth.cli.place;
 import dev.berth.cli.command.Caller;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
-import dev.berth.formats.cluster.ClusterSources.Source;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
+import dev.berth.formats.inventory.Source;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.view.ClusterView;
@@ -51,10 +51,10 @@ public final class ClusterFiles {
         int equals = value.indexOf('=');
         // A file whose name has an equals sign can be given as ./NAME.
         if (equals <= 0 || value.lastIndexOf('/', equals) >= 0) {
-            return Source.of(name(value), bytes(caller, value, ClusterSources.MAX_BYTES));
+            return Source.of(name(value), bytes(caller, value, Source.MAX_BYTES));
         }
         String path = value.substring(equals + 1);
-        return Source.of(name(path), bytes(caller, path, ClusterSources.MAX_BYTES))
+        return Source.of(name(path), bytes(caller, path, Source.MAX_BYTES))
                 .describing(HostLists.expand(value.substring(0, equals)));
     }
 

@@ -2,7 +2,7 @@ package dev.berth.formats.cluster;
 
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterDraft.Entry;
-import dev.berth.formats.cluster.ClusterSources.Source;
+import dev.berth.formats.inventory.Source;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;

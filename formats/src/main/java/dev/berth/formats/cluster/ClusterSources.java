@@ -1,44 +1,39 @@
 package dev.berth.formats.cluster;
 
-import dev.berth.formats.text.Texts;
+import dev.berth.formats.inventory.Inventory;
+import dev.berth.formats.inventory.Source;
+import dev.berth.formats.inventory.Survey;
 import dev.berth.placement.view.ClusterView;
 
 import java.util.List;
+import java.util.Map;
 
 /** The one way in for files that describe a cluster. */
 public final class ClusterSources {
-    public static final int MAX_BYTES = 128 << 20;
-
     private ClusterSources() {}
 
-    /** One file's text. */
-    public record Source(String name, String text, List<String> hosts) {
-        public Source {
-            hosts = List.copyOf(hosts);
-        }
-
-        /** A file as it was saved. {@code name} is what messages call it. */
-        public static Source of(String name, byte[] content) {
-            String printable = Texts.printable(name);
-            return new Source(printable, Texts.decode(content, printable, MAX_BYTES), List.of());
-        }
-
-        /** This file, which names no host, as the description of each of these. */
-        public Source describing(List<String> hosts) {
-            return new Source(name, text, hosts);
-        }
+    /** The view of {@link #inventory}. */
+    public static ClusterView read(List<Source> sources) {
+        return inventory(sources).view();
     }
 
     /**
      * The cluster that the files describe together, with what they say is busy ({@code taken}) and
-     * out of service. Where two files speak of one host, the later one's keys replace the
-     * earlier's.
+     * out of service. Imported files are merged, and cluster files are laid over the result. Where
+     * two cluster files speak of one host, the later one's keys replace the earlier's.
      */
-    public static ClusterView read(List<Source> sources) {
+    public static Inventory inventory(List<Source> sources) {
+        Survey survey = new Survey(sources.stream().map(Source::cleaned).toList());
         ClusterDraft draft = new ClusterDraft();
-        for (Source source : sources) {
-            new ClusterFileReader(source, draft).read();
+        for (Source source : survey.given()) {
+            Importers.ALL.stream()
+                    .filter(importer -> importer.recognises(source.text()))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            importer -> importer.read(source, survey),
+                            () -> new ClusterFileReader(source, draft).read());
         }
-        return draft.finish();
+        survey.finish();
+        return new Inventory(draft.finish(), survey.notes(), Map.of());
     }
 }

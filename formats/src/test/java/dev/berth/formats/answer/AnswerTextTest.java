@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.formats.cluster.ClusterSources;
-import dev.berth.formats.cluster.ClusterSources.Source;
+import dev.berth.formats.inventory.Source;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.placement.Placer;
 import dev.berth.placement.answer.Suggestion;

@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.formats.BadInputException;
-import dev.berth.formats.cluster.ClusterSources.Source;
+import dev.berth.formats.inventory.Source;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Attribute;
