@@ -1,5 +1,6 @@
 package dev.berth.formats.answer;
 
+import dev.berth.formats.fabric.Fablib;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
@@ -67,7 +68,10 @@ public final class AnswerText {
     }
 
     List<String> notes() {
-        return answer.notes().stream().map(Remarks::note).toList();
+        List<String> notes = new ArrayList<>();
+        answer.notes().forEach(note -> notes.add(Remarks.note(note)));
+        answer.placement().ifPresent(placement -> notes.addAll(Fablib.notes(view, placement)));
+        return notes;
     }
 
     private String headline() {

@@ -1,5 +1,10 @@
 package dev.berth.formats.cluster;
 
+import dev.berth.formats.amd.AmdImporter;
+import dev.berth.formats.fabric.GraphImporter;
+import dev.berth.formats.fabric.HostListImporter;
+import dev.berth.formats.fabric.WorkerInventoryImporter;
+import dev.berth.formats.hwloc.HwlocImporter;
 import dev.berth.formats.inventory.Importer;
 
 import java.util.ArrayList;
@@ -19,6 +24,11 @@ final class Importers {
         // NVIDIA
 
         // hwloc, AMD and FABRIC
+        all.add(new HwlocImporter());
+        all.add(new GraphImporter());
+        all.add(new HostListImporter());
+        all.add(new WorkerInventoryImporter());
+        all.add(new AmdImporter());
 
         return List.copyOf(all);
     }

@@ -44,9 +44,12 @@ final class JsonEvents {
                     builder.scalar(parser.getString(), shapeOf(token), line, null);
                 }
             }
-        } catch (UnexpectedEndOfInputException _) {
-            throw builder.fault(line, "the JSON stops before its end; was the file cut short?");
         } catch (JacksonException failure) {
+            // Between two entries, the parser does not raise its own exception for this.
+            if (failure instanceof UnexpectedEndOfInputException
+                    || failure.getOriginalMessage().startsWith("Unexpected end-of-input")) {
+                throw builder.fault(line, "the JSON stops before its end; was the file cut short?");
+            }
             String problem =
                     failure.getOriginalMessage()
                             .replaceFirst("(?s)( \\((for|start) |: enable `).*", "");

@@ -9,7 +9,8 @@ public final class Trees {
     public static final int MAX_DEPTH = 16;
     public static final long MAX_VALUES = 20_000_000;
 
-    private static final Pattern JSON_START = Pattern.compile("(?:\\s++|//.*+){0,200}+\\{\\s*+\"");
+    private static final Pattern JSON_START =
+            Pattern.compile("(?:\\s++|//.*+){0,200}+(?:\\[\\s*+)?\\{\\s*+\"");
 
     private Trees() {}
 
