@@ -7,7 +7,6 @@ import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.hardware.Link;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,17 +18,13 @@ import java.util.Optional;
 final class CardReader {
     private static final String DRIVER_FOLDER = "/proc/driver/nvidia/gpus/";
 
-    private interface Query<T> {
-        T ask(Nvml.Handle card) throws NvmlException;
-    }
-
     /** One card, as it is being read. Its first failure is its fault and ends the questions. */
     private static final class Reading {
         Optional<Nvml.Handle> handle = Optional.empty();
         Optional<PciAddress> address = Optional.empty();
         Optional<String> fault = Optional.empty();
 
-        <T> Optional<T> ask(String what, Query<T> query) {
+        <T> Optional<T> ask(String what, Nvml.Query<T> query) {
             if (handle.isEmpty() || fault.isPresent()) {
                 return Optional.empty();
             }
@@ -48,8 +43,10 @@ final class CardReader {
 
     private final Nvml nvml;
     private final SystemFiles files;
+    private final CardHealth health;
 
-    CardReader(Nvml nvml, SystemFiles files) {
+    CardReader(Nvml nvml, SystemFiles files, CardHealth health) {
+        this.health = health;
         this.nvml = nvml;
         this.files = files;
     }
@@ -59,17 +56,35 @@ final class CardReader {
         recoverAddresses(readings);
         List<Card> cards = new ArrayList<>();
         Map<String, CardWiring> earlier = new LinkedHashMap<>();
+        health.readEvents(nvml);
+        int index = 0;
         for (Reading reading : inBusOrder(readings)) {
-            Device device = describe(reading, cards.size());
+            Device device = describe(reading, index++);
+            boolean sliced = reading.ask("MIG mode", nvml::isInMigMode).orElse(false);
+            List<Card> slices = sliced ? slices(reading, device) : List.of();
             Map<String, Link> links = new HashMap<>();
-            if (reading.fault.isEmpty() && reading.handle.isPresent()) {
+            if (!sliced && reading.fault.isEmpty() && reading.handle.isPresent()) {
                 CardWiring wiring = new CardWiring(nvml, reading.handle.get(), reading.address);
                 earlier.forEach(
                         (name, other) ->
                                 wiring.linkTo(other).ifPresent(link -> links.put(name, link)));
                 earlier.put(device.name(), wiring);
             }
-            cards.add(new Card(device, reading.fault, links));
+            reading.fault.ifPresent(_ -> health.confirm(Card.identity(device)));
+            Optional<String> fault =
+                    reading.fault.or(
+                            () ->
+                                    reading.handle.flatMap(
+                                            handle ->
+                                                    health.check(
+                                                            nvml, handle, Card.identity(device))));
+            if (fault.isEmpty() && sliced) {
+                cards.add(new Card(device, Optional.of(Card.IN_MIG_MODE), links));
+                cards.addAll(slices);
+            } else {
+                cards.add(new Card(device, fault, links));
+                slices.forEach(slice -> cards.add(new Card(slice.device(), fault, Map.of())));
+            }
         }
         return cards;
     }
@@ -161,15 +176,14 @@ final class CardReader {
                 .or(() -> remembered(card, "Device Minor"))
                 .ifPresent(minor -> device.file("/dev/nvidia" + minor));
         card.ask("memory", nvml::memoryBytes)
-                .ifPresent(bytes -> device.memoryMib(bytes >> 20).shards(shards(bytes)));
+                .ifPresent(bytes -> device.memoryMib(bytes >> 20).shards(Card.shards(bytes)));
         card.ask("capability", nvml::capability)
                 .map(Attribute.Decimal::new)
                 .ifPresent(capability -> device.attribute(Device.CAPABILITY, capability));
-        if (card.ask("MIG mode", nvml::isInMigMode).orElse(false)) {
-            card.fault = Optional.of("it is in MIG mode, so it cannot be given whole");
-        }
+        // Sandboxes and virtual machines fail this call on healthy cards, so failing is no fault.
         card.handle
-                .flatMap(this::localCpus)
+                .flatMap(handle -> Nvml.Query.attempt(nvml::localCpus, handle))
+                .filter(cpus -> !cpus.isEmpty())
                 .or(
                         () ->
                                 card.address.flatMap(
@@ -183,18 +197,36 @@ final class CardReader {
         return device.build();
     }
 
-    /** One for each GiB, to the nearest: a 24 GiB card reports a little under that. */
-    private static int shards(long bytes) {
-        return (int) ((bytes + (1L << 29)) >> 30);
-    }
-
-    /** Sandboxes and virtual machines fail this call on healthy cards, so failing is no fault. */
-    private Optional<BitSet> localCpus(Nvml.Handle card) {
-        try {
-            return Optional.of(nvml.localCpus(card)).filter(cpus -> !cpus.isEmpty());
-        } catch (NvmlException _) {
-            return Optional.empty();
+    /** A slice is where its card is, and is named for the numbers that nvidia-smi gives it. */
+    private List<Card> slices(Reading card, Device whole) {
+        List<Card> slices = new ArrayList<>();
+        for (Nvml.Handle handle : card.ask("MIG slices", nvml::slices).orElse(List.of())) {
+            try {
+                // Without the card's model, so that a request for that is not given a slice.
+                String full = nvml.name(handle);
+                String profile = full.substring(full.lastIndexOf(' ') + 1);
+                int part = nvml.computeInstance(handle);
+                String name =
+                        whole.name()
+                                + Card.SLICE
+                                + nvml.gpuInstance(handle)
+                                + (part == 0 ? "" : "." + part);
+                Device slice =
+                        whole.toBuilder()
+                                .name(name)
+                                .model("MIG " + profile)
+                                .type(profile)
+                                .uuid(nvml.uuid(handle))
+                                .memoryMib(nvml.memoryBytes(handle) >> 20)
+                                .shards(0)
+                                .onlyByType(true)
+                                .build();
+                slices.add(new Card(slice, Optional.empty(), Map.of()));
+            } catch (NvmlException _) {
+                // It was destroyed while it was being read.
+            }
         }
+        return slices;
     }
 
     /** What the kernel driver has on file. It writes question marks for what it never learnt. */

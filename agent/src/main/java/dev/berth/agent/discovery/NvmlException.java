@@ -9,6 +9,8 @@ final class NvmlException extends Exception {
     static final int DRIVER_NOT_LOADED = 9;
     static final int LIBRARY_NOT_FOUND = 12;
     static final int FUNCTION_NOT_FOUND = 13;
+    static final int GPU_IS_LOST = 15;
+    static final int RESET_REQUIRED = 16;
     static final int OPERATING_SYSTEM = 17;
     static final int VERSION_MISMATCH = 18;
 

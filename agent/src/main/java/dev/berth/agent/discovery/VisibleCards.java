@@ -30,7 +30,12 @@ final class VisibleCards {
                 break;
             }
             named.add(matches.getFirst());
-            byNumber |= !word.startsWith("GPU-");
+            byNumber |= !isUuid(word);
+        }
+        for (Card card : cards) {
+            if (named.stream().anyMatch(whole -> card.isSliceOf(whole.device()))) {
+                named.add(card);
+            }
         }
         if (named.size() < cards.size()) {
             notes.add(
@@ -55,8 +60,13 @@ final class VisibleCards {
 
     private static boolean matches(String word, Card card) {
         Device device = card.device();
-        return word.startsWith("GPU-")
+        // A name has the number that the card had at first, whichever cards have gone since.
+        return isUuid(word)
                 ? device.uuid().regionMatches(true, 0, word, 0, word.length())
-                : SystemFiles.parseNumber(word).orElse(-1L) == device.index().orElseThrow();
+                : device.name().equals(Device.GPU + SystemFiles.parseNumber(word).orElse(-1L));
+    }
+
+    private static boolean isUuid(String word) {
+        return word.startsWith("GPU-") || word.startsWith("MIG-");
     }
 }

@@ -1,4 +1,4 @@
-/** Finds out what this machine has. {@link dev.berth.agent.discovery.Discovery} is the way in. */
+/** Finds out what this machine has. {@link dev.berth.agent.discovery.Machine} is the way in. */
 @NullMarked
 package dev.berth.agent.discovery;
 

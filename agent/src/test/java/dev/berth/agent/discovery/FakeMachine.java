@@ -72,7 +72,13 @@ final class FakeMachine {
     }
 
     Discovery discover(Duration patience) {
-        return Discovery.of(new SystemFiles(root), environment, patience);
+        try (Machine machine = open(patience, Duration.ofDays(1))) {
+            return machine.discover();
+        }
+    }
+
+    Machine open(Duration patience, Duration quiet) {
+        return new Machine(new SystemFiles(root), environment, patience, quiet);
     }
 
     Hardware hardware() {

@@ -142,19 +142,14 @@ class MachineDiscoveryTest {
     void procAloneIsEnough(@TempDir Path bare) throws IOException {
         Files.move(root.resolve("proc"), bare.resolve("proc"));
         Files.writeString(bare.resolve("proc/self/status"), "Cpus_allowed_list:\t0-2\n");
-        Hardware hardware =
-                Discovery.of(new SystemFiles(bare), Map.of(), Duration.ZERO).host().hardware();
+        Hardware hardware = look(new SystemFiles(bare), Map.of()).host().hardware();
         assertThat(hardware.cores()).isEqualTo(Hardware.builder().cores(1, 3, 1).build().cores());
         assertThat(hardware.numaNodes()).containsExactly(new NumaNode(0, 16384));
     }
 
     @Test
     void withNothingToReadItSaysWhatItAssumes(@TempDir Path empty) {
-        Discovery found =
-                Discovery.of(
-                        new SystemFiles(empty),
-                        Map.of("TMPDIR", empty + "/missing"),
-                        Duration.ZERO);
+        Discovery found = look(new SystemFiles(empty), Map.of("TMPDIR", empty + "/missing"));
         Hardware expected =
                 Hardware.builder().cores(1, Runtime.getRuntime().availableProcessors(), 1).build();
         assertThat(found.host()).isEqualTo(Host.of("localhost", expected));
@@ -184,5 +179,11 @@ class MachineDiscoveryTest {
         machine.write(
                 "/proc/self/mountinfo",
                 "30 24 0:26 / /sys/fs/c\\040group rw shared:4 - cgroup2 cgroup2 rw");
+    }
+
+    private static Discovery look(SystemFiles files, Map<String, String> environment) {
+        try (Machine bare = new Machine(files, environment, Duration.ZERO, Duration.ZERO)) {
+            return bare.discover();
+        }
     }
 }

@@ -44,16 +44,26 @@ final class DeviceReader {
                     "out_of_service");
     private static final List<String> LINK_KEYS = List.of("between", "link");
     private static final Pattern WHOLE = Pattern.compile("-?\\d{1,18}");
-    private static final int MAX_SHARDS = 1_000_000;
+    static final int MAX_SHARDS = 1_000_000;
 
     private DeviceReader() {}
 
     /** The devices; those that are out of service are also added to {@code outages}. */
     static List<Device> devices(Node list, IdSet cpus, List<Outage> outages) {
-        List<Device> devices = new ArrayList<>();
+        return devices(List.of(), list.list(), cpus, outages);
+    }
+
+    /** The devices that a host has already, and after them those of the entries. */
+    static List<Device> devices(
+            List<Device> earlier, List<Node> entries, IdSet cpus, List<Outage> outages) {
+        List<Device> devices = new ArrayList<>(earlier);
         Map<String, Integer> countsByKind = new HashMap<>();
         Set<String> identities = new HashSet<>();
-        for (Node entry : list.list()) {
+        for (Device device : earlier) {
+            countsByKind.merge(device.kind(), 1, Integer::sum);
+            identities.addAll(identities(device));
+        }
+        for (Node entry : entries) {
             Fields fields = entry.fields(KEYS);
             String kind = Values.name(fields.required("kind", "gpu")).toLowerCase(Locale.ROOT);
             int count =

@@ -77,7 +77,25 @@ final class HostReader {
 
     Entry read() {
         Hardware hardware = draft.share(hardware());
-        Host host = earlier.host().withHardware(hardware);
+        Host host = withChoices(earlier.host().withHardware(hardware), fields);
+        fields.optional("out_of_service")
+                .ifPresent(
+                        node -> {
+                            outages.removeIf(Outage::isWholeHost);
+                            reason(node).map(Outage::ofHost).ifPresent(outages::add);
+                        });
+        outages.sort(Comparator.comparing(outage -> !outage.isWholeHost()));
+        Resources busy =
+                fields.optional("busy")
+                        .map(node -> busy(node.fields(BUSY_KEYS), hardware))
+                        .orElse(earlier.busy());
+        return new Entry(host, busy, List.copyOf(outages));
+    }
+
+    /** The host with the keys that are the site's choice: site, features, weight and system. */
+    static Host withChoices(Host earlier, Fields fields) {
+        Host host = earlier;
+        Hardware hardware = host.hardware();
         host = fields.optional("site").map(HostReader::site).map(host::withSite).orElse(host);
         host =
                 fields.optional("features")
@@ -96,18 +114,7 @@ final class HostReader {
                             cpus(system.get(), hardware),
                             amount(system.get(), "memory", hardware.memoryMib()));
         }
-        fields.optional("out_of_service")
-                .ifPresent(
-                        node -> {
-                            outages.removeIf(Outage::isWholeHost);
-                            reason(node).map(Outage::ofHost).ifPresent(outages::add);
-                        });
-        outages.sort(Comparator.comparing(outage -> !outage.isWholeHost()));
-        Resources busy =
-                fields.optional("busy")
-                        .map(node -> busy(node.fields(BUSY_KEYS), hardware))
-                        .orElse(earlier.busy());
-        return new Entry(host, busy, List.copyOf(outages));
+        return host;
     }
 
     private Hardware hardware() {

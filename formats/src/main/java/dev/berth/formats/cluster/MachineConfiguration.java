@@ -1,0 +1,141 @@
+package dev.berth.formats.cluster;
+
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.inventory.Source;
+import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.Texts;
+import dev.berth.formats.tree.Fields;
+import dev.berth.formats.tree.Node;
+import dev.berth.formats.tree.Trees;
+import dev.berth.placement.cluster.Defaults;
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Outage;
+import dev.berth.placement.view.Resources;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A site's choices about a host whose hardware is discovered. */
+public final class MachineConfiguration {
+    private static final List<String> KEYS = List.of("host", "partitions", "settings", "health");
+    private static final List<String> HOST_KEYS =
+            List.of("name", "site", "features", "weight", "system", "devices");
+    private static final List<String> HEALTH_KEYS =
+            List.of("stray_memory", "share_overrun", "check_interval");
+
+    /** Changes nothing, and has the proportional CPU default. */
+    public static final MachineConfiguration NONE = new MachineConfiguration(Optional.empty());
+
+    private final Optional<Fields> file;
+    private final Optional<Fields> host;
+    private final Optional<String> name;
+    private final DeviceDeclarations devices;
+    private final Map<String, String> health = new HashMap<>();
+
+    private MachineConfiguration(Optional<Fields> file) {
+        this.file = file;
+        host = file.flatMap(fields -> fields.optional("host")).map(node -> node.fields(HOST_KEYS));
+        name = host.flatMap(fields -> fields.optional("name")).map(Values::name);
+        devices =
+                new DeviceDeclarations(
+                        host.map(fields -> fields.list("devices")).orElse(List.of()));
+        file.ifPresent(new SiteReader(new ClusterDraft())::read);
+        file.flatMap(fields -> fields.optional("health"))
+                .ifPresent(node -> readHealth(node.fields(HEALTH_KEYS)));
+    }
+
+    /** What depends on the hardware is checked by {@link #apply}. An empty file says nothing. */
+    public static MachineConfiguration read(Source source) {
+        Optional<Node> root =
+                Trees.read(
+                        source.text(),
+                        source.name(),
+                        "hosts",
+                        entry -> {
+                            throw describesHosts(entry);
+                        });
+        for (Node entry : root.map(Node::entries).orElse(List.of())) {
+            if (entry.key().equals("hosts")) {
+                throw describesHosts(entry);
+            }
+            if (HOST_KEYS.contains(entry.key())) {
+                throw entry.fault("this describes the host; indent it under host:");
+            }
+        }
+        return new MachineConfiguration(root.map(node -> node.fields(KEYS)));
+    }
+
+    private static BadInputException describesHosts(Node node) {
+        return node.fault(
+                "a list of hosts makes this a cluster file; give it to --cluster, or write host:"
+                        + " for this machine");
+    }
+
+    private void readHealth(Fields fields) {
+        fields.optional("stray_memory").ifPresent(Values::size);
+        fields.optional("share_overrun")
+                .ifPresent(
+                        node -> {
+                            if (!List.of("warn", "end").contains(node.text())) {
+                                throw node.fault(
+                                        Texts.quote(node.text())
+                                                + " is not a choice; write warn or end");
+                            }
+                        });
+        fields.optional("check_interval")
+                .ifPresent(
+                        node -> {
+                            if (!node.read(Durations::parse).isPositive()) {
+                                throw node.fault("the interval cannot be zero; write one like 5s");
+                            }
+                        });
+        for (String key : HEALTH_KEYS) {
+            fields.optional(key).ifPresent(node -> health.put(key, node.text()));
+        }
+    }
+
+    /**
+     * The cluster of this one host. The discovered devices keep their positions in the list,
+     * whatever they are renamed to, and added ones follow.
+     *
+     * @throws BadInputException if the file does not fit the host
+     */
+    public ClusterView apply(Host discovered, List<Outage> outages) {
+        List<Outage> all = new ArrayList<>(outages);
+        Host named =
+                discovered
+                        .withName(name.orElse(discovered.name()))
+                        .withHardware(devices.apply(discovered.hardware(), all));
+        Host chosen = host.map(fields -> HostReader.withChoices(named, fields)).orElse(named);
+        ClusterDraft draft = new ClusterDraft();
+        draft.hosts.put(
+                chosen.name(), new ClusterDraft.Entry(chosen, Resources.NONE, List.copyOf(all)));
+        file.ifPresent(new SiteReader(draft)::read);
+        if (!setsCpuDefaults()) {
+            Defaults defaults = draft.settings.defaults();
+            draft.settings =
+                    draft.settings.withDefaults(
+                            defaults.withProportional(true, defaults.proportionalMemory()));
+        }
+        return draft.finish();
+    }
+
+    /** A value under {@code health:}, as it was written. */
+    public Optional<String> health(String key) {
+        return Optional.ofNullable(health.get(key));
+    }
+
+    private boolean setsCpuDefaults() {
+        return file.flatMap(fields -> fields.optional("settings")).stream()
+                .flatMap(settings -> settings.entries().stream())
+                .filter(entry -> entry.key().equals("defaults") && entry.isMap())
+                .flatMap(defaults -> defaults.entries().stream())
+                .anyMatch(
+                        entry ->
+                                List.of("cpus_per_gpu", "proportional_cpus").contains(entry.key()));
+    }
+}
