@@ -5,6 +5,8 @@
  * pipes are not read, which makes the tasks wait for a slow reader. */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -37,6 +39,24 @@ void relay_watch(const Order *order, struct pollfd *three_per_task) {
         }
 }
 
+static void add_piece(const Task *task, int number, const char *bytes, size_t size) {
+    if (!size || discarding) return;
+    append_number(&backlog, task->rank, 4);
+    append_number(&backlog, number, 1);
+    append_number(&backlog, size, 4);
+    append(&backlog, bytes, size);
+}
+
+void relay_notice(const Order *order, const char *line) {
+    Buffer text = {0};
+    append(&text, line, strlen(line));
+    append(&text, "\n", 1);
+    const Stream *errors = &order->tasks[0].streams[2];
+    if (errors->path) dprintf(errors->task_end, "%.*s", (int)text.size, text.data);
+    else add_piece(order->tasks, 2, text.data, text.size);
+    free(text.data);
+}
+
 static void read_output(const Order *order, Task *task, int number) {
     Stream *stream = &task->streams[number];
     Buffer *held = &stream->partial_line;
@@ -51,12 +71,7 @@ static void read_output(const Order *order, Task *task, int number) {
         if (newline) ready = newline + 1 - held->data;
         else if (held->size < LINE_LIMIT) ready = 0;
     }
-    if (ready && !discarding) {
-        append_number(&backlog, task->rank, 4);
-        append_number(&backlog, number, 1);
-        append_number(&backlog, ready, 4);
-        append(&backlog, held->data, ready);
-    }
+    add_piece(task, number, held->data, ready);
     memmove(held->data, held->data + ready, held->size -= ready);
 }
 

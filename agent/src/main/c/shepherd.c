@@ -73,7 +73,8 @@ static void stop(int signal, const char *notice) {
     if (first || signal == SIGKILL)
         kill_time = millis(CLOCK_MONOTONIC) + (signal == SIGKILL ? 0 : order.grace_seconds * 1000LL);
     if (!first) return;
-    if (*notice && order.tasks[0].streams[2].task_end >= 0) dprintf(order.tasks[0].streams[2].task_end, "%s\n", notice);
+    /* A foreground command says this itself. */
+    if (*notice && order.tasks[0].streams[2].path) relay_notice(&order, notice);
     signal_descendants(signal);
     signal_descendants(SIGCONT);
 }
@@ -88,6 +89,7 @@ static void obey_agent(void) {
             relay_forget_agent();
             break;
         case 'T': stop(payload.data[0], payload.data + 1); break;
+        case 'W': relay_notice(&order, payload.data); break;
         case 'A': signal_descendants(payload.data[0]); break;
         case 'S':
             for (int t = 0; t < order.task_count; t++)
@@ -152,6 +154,7 @@ static void record_end(int record, const char *problem) {
                            (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1000;
     fprintf(file, "usage %lld %ld\n", cpu_millis, used.ru_maxrss);
     if (problem) fprintf(file, "problem %.*s\n", (int)strcspn(problem, "\n"), problem);
+    if (order.host_unfit) fputs("unfit\n", file);
     fprintf(file, "end %lld\n", end_time);
     fflush(file);
     /* An agent that is there has the end committed in a moment; otherwise this is the only copy. */

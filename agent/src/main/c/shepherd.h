@@ -35,6 +35,7 @@ typedef struct {
     const char *directory, *script;
     int umask, grace_seconds;
     bool append_output, whole_lines, stop_on_failure;
+    bool host_unfit; /* set if tasks could not start through no fault of the job */
     Task *tasks;
     int task_count;
 } Order;
@@ -54,6 +55,8 @@ void relay_transfer(Order *order, const struct pollfd *three_per_task);
 void relay_accept(Order *order, char type, const Buffer *payload);
 /* Sends the agent what it is waiting for, if that is ready. */
 void relay_answer(const Order *order, int agent);
+/* Adds a line to the first task's error stream. */
+void relay_notice(const Order *order, const char *line);
 void relay_forget_agent(void);
 void relay_discard(void);
 bool relay_drained(const Order *order);

@@ -135,6 +135,7 @@ static const char *write_script(Order *order, const char *name) {
 
 static const char *prepare(Order *order, const char *script_name) {
     const char *problem = order->script ? write_script(order, script_name) : NULL;
+    order->host_unfit = problem != NULL;
     umask(order->umask);
     /* Every file is opened before any task starts, so that no truncation loses a task's output. */
     for (int t = 0; t < order->task_count; t++)
@@ -147,7 +148,10 @@ const char *start_tasks(Order *order, const char *script_name) {
     for (int t = 0; t < order->task_count; t++) {
         Task *task = &order->tasks[t];
         if (!problem && (task->pid = fork()) == 0) become_task(order, task);
-        if (!problem && task->pid < 0) problem = failure("start", "a task");
+        if (!problem && task->pid < 0) {
+            problem = failure("start", "a task");
+            order->host_unfit = true;
+        }
         if (problem) {
             task->ended = true;
             task->status = 1 << 8;

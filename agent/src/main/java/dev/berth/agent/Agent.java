@@ -13,6 +13,7 @@ import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AgentMessage;
 import dev.berth.protocol.wire.AgentsGrpc;
 import dev.berth.protocol.wire.HelloMessage;
+import dev.berth.protocol.wire.HostReportMessage;
 import dev.berth.protocol.wire.LaunchMessage;
 import dev.berth.protocol.wire.OrderMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
@@ -30,15 +31,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -70,7 +73,8 @@ public final class Agent implements AutoCloseable {
             Path spool, Path shepherd, String home, boolean pinsTasks, Duration grace) {}
 
     private final Settings settings;
-    private final Map<String, Host> hosts = new LinkedHashMap<>();
+    private final Map<String, Host> hosts = new ConcurrentHashMap<>();
+    private final Set<String> drained = ConcurrentHashMap.newKeySet();
     private final Spool spool;
     private final Map<StepPart, Shepherd> shepherds = new ConcurrentHashMap<>();
     private final ExecutorService obeying =
@@ -81,6 +85,7 @@ public final class Agent implements AutoCloseable {
     private final CompletableFuture<Void> welcomed = new CompletableFuture<>();
     private @Nullable StreamObserver<AgentMessage> controller;
     private @Nullable UnixListener listener;
+    private volatile Runnable drainChanged = () -> {};
 
     public Agent(Settings settings, List<Host> hosts) throws IOException {
         this.settings = settings;
@@ -92,9 +97,12 @@ public final class Agent implements AutoCloseable {
      * Adopts the steps in the spool and connects. Returns once the controller knows of them, and of
      * those that have ended.
      */
-    public void start(Channel channel) throws IOException {
+    public void start(Channel channel, Optional<Monitor> monitor) throws IOException {
         List<StepPart> claimed = spool.claimed();
         claimed.forEach(this::adopt);
+        Optional<HostReportMessage> firstReport =
+                monitor.map(watching -> watching.sample(this::jobsByShepherd));
+        monitor.ifPresent(watching -> drainChanged = watching::wake);
         synchronized (this) {
             controller = AgentsGrpc.newStub(channel).withExecutor(obeying).serve(new Orders());
         }
@@ -104,15 +112,40 @@ public final class Agent implements AutoCloseable {
                         .setHello(
                                 HelloMessage.newBuilder()
                                         .addAllHosts(hosts.keySet())
+                                        .addAllReports(firstReport.stream().toList())
                                         .addAllClaimed(
                                                 claimed.stream().map(StepPart::message).toList()))
                         .build());
         welcomed.join();
+        monitor.ifPresent(watching -> watching.start(this));
         for (Shepherd shepherd : claimed.stream().map(this::adopt).toList()) {
             if (!shepherd.settle()) {
                 Thread.startVirtualThread(() -> watch(shepherd));
             }
         }
+    }
+
+    /** Takes the host's new numbering for later launches, and passes the report on. */
+    void report(Host host, HostReportMessage report) {
+        hosts.put(host.name(), host);
+        send(AgentMessage.newBuilder().setReport(report).build());
+    }
+
+    boolean isDrainedAndIdle(String host) {
+        return drained.contains(host) && shepherds.isEmpty();
+    }
+
+    /** From each shepherd's pid to its job. */
+    Map<Long, Long> jobsByShepherd() {
+        Map<Long, Long> jobs = new HashMap<>();
+        for (StepPart part : shepherds.keySet()) {
+            try {
+                spool.record(part).ifPresent(record -> jobs.put(record.pid(), part.step().job()));
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+        return jobs;
     }
 
     private Shepherd adopt(StepPart part) {
@@ -223,6 +256,17 @@ public final class Agent implements AutoCloseable {
                         shepherd ->
                                 shepherd.writeInput(
                                         order.getTicket(), write.getOffset(), write.getData()));
+            }
+            case NOTICE ->
+                    tell(
+                            order,
+                            order.getNotice().getPart(),
+                            shepherd -> shepherd.notice(order.getNotice().getText()));
+            case DRAINED -> {
+                String host = order.getDrained().getHost();
+                if (order.getDrained().getDrained() ? drained.add(host) : drained.remove(host)) {
+                    drainChanged.run();
+                }
             }
             case FORGET -> {
                 StepPart part = StepPart.of(order.getForget());

@@ -135,6 +135,11 @@ final class Shepherd {
         send('T', ByteBuffer.allocate(1 + text.length).put((byte) signal).put(text));
     }
 
+    void notice(String line) {
+        byte[] text = line.getBytes(UTF_8);
+        send('W', ByteBuffer.allocate(text.length).put(text));
+    }
+
     void signal(int signal, boolean toDescendants) {
         send(toDescendants ? 'A' : 'S', ByteBuffer.allocate(1).put((byte) signal));
     }
@@ -209,7 +214,7 @@ final class Shepherd {
 
     /** Reports a step that never started. */
     synchronized void fail(String problem) {
-        end(Report.lost(problem, Instant.now()));
+        end(Report.failedLaunch(problem, Instant.now()));
     }
 
     private void end(Report report) {

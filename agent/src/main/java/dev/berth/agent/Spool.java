@@ -2,6 +2,8 @@ package dev.berth.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.agent.system.DurableFiles;
+
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -9,8 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,14 +35,7 @@ final class Spool {
     /** Whether an order of this epoch may be obeyed. Once one has been, no older one ever is. */
     boolean admit(long orderEpoch) throws IOException {
         if (orderEpoch > epoch) {
-            Path draft = folder.resolve("epoch.draft");
-            Files.writeString(
-                    draft,
-                    orderEpoch + "\n",
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.SYNC);
-            Files.move(draft, folder.resolve("epoch"), StandardCopyOption.ATOMIC_MOVE);
+            DurableFiles.replace(folder.resolve("epoch"), (orderEpoch + "\n").getBytes(UTF_8));
             epoch = orderEpoch;
         }
         return orderEpoch == epoch;

@@ -28,6 +28,7 @@ record StepRecord(String bootId, long pid, long startTime, Optional<Report> repo
         Duration cpuTime = Duration.ZERO;
         long peakMemory = 0;
         String problem = "";
+        boolean unfit = false;
         for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
             String[] words = line.split(" ", -1);
             switch (words[0]) {
@@ -47,6 +48,7 @@ record StepRecord(String bootId, long pid, long startTime, Optional<Report> repo
                     peakMemory = Long.parseLong(words[2]);
                 }
                 case "problem" -> problem = line.substring(words[0].length() + 1);
+                case "unfit" -> unfit = true;
                 case "end" -> {
                     Instant ended = Instant.ofEpochMilli(Long.parseLong(words[1]));
                     return new StepRecord(
@@ -55,7 +57,13 @@ record StepRecord(String bootId, long pid, long startTime, Optional<Report> repo
                             startTime,
                             Optional.of(
                                     new Report(
-                                            failures, cpuTime, peakMemory, problem, false, ended)));
+                                            failures,
+                                            cpuTime,
+                                            peakMemory,
+                                            problem,
+                                            unfit,
+                                            unfit,
+                                            ended)));
                 }
                 default -> {
                     // A line that a newer shepherd wrote.

@@ -7,7 +7,9 @@ import dev.berth.protocol.JobWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AgentMessage;
 import dev.berth.protocol.wire.AgentsGrpc;
+import dev.berth.protocol.wire.DrainedMessage;
 import dev.berth.protocol.wire.HelloMessage;
+import dev.berth.protocol.wire.HostReportMessage;
 import dev.berth.protocol.wire.LaunchMessage;
 import dev.berth.protocol.wire.OrderMessage;
 import dev.berth.protocol.wire.PayloadMessage;
@@ -18,6 +20,7 @@ import dev.berth.protocol.wire.StepOnHostMessage;
 import dev.berth.protocol.wire.StopMessage;
 import dev.berth.protocol.wire.WelcomeMessage;
 import dev.berth.scheduler.Action;
+import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
@@ -51,11 +54,13 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
 
     private final EventLoop loop;
     private final Store store;
+    private final UseWatch use;
     private final long epoch;
     private final Map<String, Connection> byHost = new ConcurrentHashMap<>();
     private final AtomicLong lastTicket = new AtomicLong();
 
-    AgentService(EventLoop loop, Store store, long epoch) {
+    AgentService(EventLoop loop, Store store, UseWatch use, long epoch) {
+        this.use = use;
         this.loop = loop;
         this.store = store;
         this.epoch = epoch;
@@ -94,6 +99,27 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                                             .setSignal(signal.signal())
                                             .setToDescendants(signal.toDescendants()));
                 });
+    }
+
+    /**
+     * Tells a host when it is drained or resumed, since a drained one lets go of its GPU driver.
+     */
+    void committed(Event event) {
+        if (event instanceof Event.FenceSet || event instanceof Event.FenceLifted) {
+            tellDrained(((Event.OfHost) event).hostName());
+        }
+    }
+
+    private void tellDrained(String host) {
+        Connection connection = byHost.get(host);
+        if (connection != null) {
+            connection.send(
+                    OrderMessage.newBuilder()
+                            .setDrained(
+                                    DrainedMessage.newBuilder()
+                                            .setHost(host)
+                                            .setDrained(loop.snapshot().isDrained(host))));
+        }
     }
 
     private LaunchMessage encode(Action.Launch launch) {
@@ -173,6 +199,7 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
             switch (message.getKindCase()) {
                 case HELLO -> welcome(message.getHello());
                 case STEP_ENDED -> ended(message.getStepEnded());
+                case REPORT -> take(message.getReport());
                 case RELAYED -> {
                     CompletableFuture<RelayResult> answer =
                             relayed.get(message.getRelayed().getTicket());
@@ -184,7 +211,17 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
             }
         }
 
+        private void take(HostReportMessage report) {
+            try {
+                use.take(report, notice -> send(OrderMessage.newBuilder().setNotice(notice)));
+            } catch (RuntimeException fault) {
+                // Thrown on, it would close the stream that every launch depends on.
+                LOG.error("Cannot use a host's report", fault);
+            }
+        }
+
         private void welcome(HelloMessage hello) {
+            hello.getReportsList().forEach(this::take);
             Map<String, Set<StepId>> claimed = new HashMap<>();
             hello.getHostsList().forEach(host -> claimed.put(host, new HashSet<>()));
             for (StepOnHostMessage part : hello.getClaimedList()) {
@@ -198,6 +235,9 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                 }
             }
             claimed.keySet().forEach(host -> byHost.put(host, this));
+            claimed.keySet().stream()
+                    .filter(loop.snapshot()::isDrained)
+                    .forEach(AgentService.this::tellDrained);
             commitThenSend(
                     new Input.AgentConnected(claimed),
                     OrderMessage.newBuilder().setWelcome(WelcomeMessage.getDefaultInstance()));

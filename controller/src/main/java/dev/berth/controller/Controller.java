@@ -46,16 +46,23 @@ public final class Controller implements AutoCloseable {
         Allocator allocator = new Allocator();
         loop = new EventLoop(new Scheduler(allocator), store, cluster, clock);
         waiters = new Waiters(loop);
-        AgentService agents = new AgentService(loop, store, store.beginEpoch());
+        UseWatch use = new UseWatch(loop);
+        AgentService agents = new AgentService(loop, store, use, store.beginEpoch());
         ControllerService commands =
-                new ControllerService(loop, allocator, new Queries(loop, history), waiters, agents);
+                new ControllerService(
+                        loop, allocator, new Queries(loop, history), waiters, agents, use);
         services =
                 List.of(
                         agents.bindService(),
                         ServerInterceptors.intercept(commands, new Identity(ownerUid)));
 
         SchedulerState inherited = loop.snapshot();
-        loop.start(agents, waiters::committed);
+        loop.start(
+                agents,
+                event -> {
+                    waiters.committed(event);
+                    agents.committed(event);
+                });
         CompletableFuture.delayedExecutor(TIME_TO_REATTACH.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> cancelUnattended(inherited));
     }

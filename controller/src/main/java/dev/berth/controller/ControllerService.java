@@ -1,8 +1,13 @@
 package dev.berth.controller;
 
+import static dev.berth.controller.Calls.answerLater;
+import static dev.berth.controller.Calls.answerNow;
+import static dev.berth.controller.Calls.untilCancelled;
+
 import dev.berth.controller.store.Content;
 import dev.berth.formats.text.Durations;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Outage;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.RequestWire;
@@ -13,6 +18,8 @@ import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.ClusterViewMessage;
 import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.DrainCall;
+import dev.berth.protocol.wire.DrainResult;
 import dev.berth.protocol.wire.DryRunLineMessage;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
@@ -23,10 +30,12 @@ import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RehearseResult;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ShowClusterCall;
+import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.SignalResult;
 import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.SubmitCall;
+import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
@@ -43,30 +52,21 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 
 import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
-
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * What commands call. Changes go to the event loop; all else is answered from snapshots, off its
  * thread.
  */
 final class ControllerService extends ControllerGrpc.ControllerImplBase {
-    private static final Logger LOG = LoggerFactory.getLogger(ControllerService.class);
     private static final Executor OFF_THE_LOOP = Thread::startVirtualThread;
 
     private final EventLoop loop;
@@ -74,13 +74,16 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     private final Queries queries;
     private final Waiters waiters;
     private final AgentService agents;
+    private final UseWatch use;
 
     ControllerService(
             EventLoop loop,
             Allocator allocator,
             Queries queries,
             Waiters waiters,
-            AgentService agents) {
+            AgentService agents,
+            UseWatch use) {
+        this.use = use;
         this.loop = loop;
         this.allocator = allocator;
         this.queries = queries;
@@ -236,6 +239,41 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     }
 
     @Override
+    public void drain(DrainCall call, StreamObserver<DrainResult> answer) {
+        answerLater(
+                answer,
+                () -> {
+                    Limits.check(
+                            call.getReason().length(),
+                            Limits.NAME_LENGTH,
+                            "the length of a reason");
+                    Outage outage =
+                            new Outage(
+                                    call.getDevice(),
+                                    "drained by "
+                                            + Identity.caller().name()
+                                            + ": "
+                                            + call.getReason());
+                    return loop.send(
+                                    call.hasReason()
+                                            ? new Input.Drain(call.getHostsList(), outage)
+                                            : new Input.Resume(
+                                                    call.getHostsList(), call.getDevice()))
+                            .thenApply(_ -> DrainResult.getDefaultInstance());
+                });
+    }
+
+    @Override
+    public void showUse(ShowUseCall call, StreamObserver<UseListingMessage> answer) {
+        answerNow(
+                answer,
+                () ->
+                        UseListingMessage.newBuilder()
+                                .addAllUses(use.uses().stream().map(QueryWire::encode).toList())
+                                .build());
+    }
+
+    @Override
     public void listJobs(JobQueryMessage call, StreamObserver<JobListingMessage> answer) {
         answerNow(
                 answer,
@@ -350,47 +388,5 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                 agents.relay(
                                         call.getPart(),
                                         OrderMessage.newBuilder().setWriteInput(call))));
-    }
-
-    private static <T> CompletableFuture<T> untilCancelled(
-            StreamObserver<?> answer, CompletableFuture<T> wait) {
-        ((ServerCallStreamObserver<?>) answer).setOnCancelHandler(() -> wait.cancel(false));
-        return wait;
-    }
-
-    private static <T> void answerNow(StreamObserver<T> answer, Supplier<T> work) {
-        answerLater(answer, () -> CompletableFuture.completedFuture(work.get()));
-    }
-
-    private static <T> void answerLater(
-            StreamObserver<T> answer, Supplier<CompletableFuture<T>> work) {
-        try {
-            var _ =
-                    work.get()
-                            .whenComplete(
-                                    (result, failure) -> {
-                                        if (failure == null) {
-                                            answer.onNext(result);
-                                            answer.onCompleted();
-                                        } else {
-                                            fail(answer, failure);
-                                        }
-                                    });
-        } catch (RuntimeException failure) {
-            fail(answer, failure);
-        }
-    }
-
-    private static void fail(StreamObserver<?> answer, Throwable failure) {
-        Throwable cause =
-                failure instanceof CompletionException && failure.getCause() != null
-                        ? failure.getCause()
-                        : failure;
-        if (cause instanceof StatusRuntimeException) {
-            answer.onError(cause);
-        } else if (!(cause instanceof CancellationException)) {
-            LOG.error("A call failed", cause);
-            answer.onError(Status.INTERNAL.asRuntimeException());
-        }
     }
 }

@@ -72,7 +72,7 @@ final class EventLoop implements AutoCloseable {
 
     private final Scheduler scheduler;
     private final Store store;
-    private final ClusterView cluster;
+
     private final InstantSource clock;
 
     private final BlockingQueue<Work> inbox = new LinkedBlockingQueue<>();
@@ -86,7 +86,7 @@ final class EventLoop implements AutoCloseable {
     EventLoop(Scheduler scheduler, Store store, ClusterView cluster, InstantSource clock) {
         this.scheduler = scheduler;
         this.store = store;
-        this.cluster = cluster;
+
         this.clock = clock;
         committed = store.load(cluster);
     }
@@ -244,7 +244,7 @@ final class EventLoop implements AutoCloseable {
                         .asRuntimeException();
         decided.forEach(each -> each.work().reply().completeExceptionally(refusal));
         try {
-            committed = store.load(cluster);
+            committed = store.load(committed.described());
         } catch (RuntimeException again) {
             LOG.error("Cannot read the state back; keeping the last that was committed", again);
         }

@@ -60,11 +60,11 @@ final class Waiters {
     }
 
     void committed(Event event) {
-        wake(
-                switch (event) {
-                    case Event.JobChanged(Job job) -> job.mainStep();
-                    case Event.StepChanged(Step step) -> step.id();
-                });
+        switch (event) {
+            case Event.JobChanged(Job job) -> wake(job.mainStep());
+            case Event.StepChanged(Step step) -> wake(step.id());
+            case Event.OfHost _ -> {}
+        }
     }
 
     private void wake(StepId step) {

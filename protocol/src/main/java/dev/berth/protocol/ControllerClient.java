@@ -9,11 +9,13 @@ import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
 import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ShowClusterCall;
+import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.SubmitCall;
@@ -126,6 +128,22 @@ public final class ControllerClient {
         SignalCall.Builder call = SignalCall.newBuilder().setJob(job).setSignal(signal);
         step.ifPresent(call::setStep);
         return call;
+    }
+
+    /**
+     * Drains a device of each host, or with no name the host itself. With no reason it ends the
+     * drain.
+     */
+    public void drain(List<String> hosts, String device, Optional<String> reason) {
+        DrainCall.Builder call = DrainCall.newBuilder().addAllHosts(hosts).setDevice(device);
+        reason.ifPresent(call::setReason);
+        var _ = call(stub::drain, call.build());
+    }
+
+    public List<GpuUse> gpuUse() {
+        return Wire.map(
+                call(stub::showUse, ShowUseCall.getDefaultInstance()).getUsesList(),
+                QueryWire::decode);
     }
 
     public JobListing jobs(JobQuery query) {

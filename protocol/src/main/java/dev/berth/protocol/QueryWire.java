@@ -10,6 +10,7 @@ import dev.berth.placement.view.Placement;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.ClaimMessage;
 import dev.berth.protocol.wire.ClusterViewMessage;
+import dev.berth.protocol.wire.GpuUseMessage;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
 import dev.berth.protocol.wire.ReachCode;
@@ -19,10 +20,12 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** Maps the controller's queries and their results. */
@@ -184,5 +187,33 @@ public final class QueryWire {
                 message.hasStep()
                         ? Optional.of(new Holder.OfJob(message.getStep().getJob()))
                         : Optional.empty());
+    }
+
+    public static GpuUseMessage encode(GpuUse use) {
+        GpuUseMessage.Builder message =
+                GpuUseMessage.newBuilder()
+                        .setHost(use.host())
+                        .setDevice(use.device())
+                        .setJob(use.job())
+                        .setStray(use.stray())
+                        .setAllocatedMib(use.allocatedMib())
+                        .setUsedMib(use.usedMib())
+                        .setIdleMillis(use.idle().toMillis());
+        use.loadPercent().ifPresent(message::setLoadPercent);
+        return message.build();
+    }
+
+    static GpuUse decode(GpuUseMessage message) {
+        return new GpuUse(
+                message.getHost(),
+                message.getDevice(),
+                message.getJob(),
+                message.getStray(),
+                message.getAllocatedMib(),
+                message.getUsedMib(),
+                message.hasLoadPercent()
+                        ? OptionalInt.of(message.getLoadPercent())
+                        : OptionalInt.empty(),
+                Duration.ofMillis(message.getIdleMillis()));
     }
 }

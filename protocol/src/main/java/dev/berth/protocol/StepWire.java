@@ -100,6 +100,7 @@ public final class StepWire {
                 .setPeakMemoryKib(report.peakMemoryKib())
                 .setProblem(report.problem())
                 .setLost(report.lost())
+                .setLaunchFailed(report.launchFailed())
                 .setEnded(report.ended().toEpochMilli())
                 .build();
     }
@@ -115,6 +116,7 @@ public final class StepWire {
                 message.getPeakMemoryKib(),
                 message.getProblem(),
                 message.getLost(),
+                message.getLaunchFailed(),
                 Instant.ofEpochMilli(message.getEnded()));
     }
 }

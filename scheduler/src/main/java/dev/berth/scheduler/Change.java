@@ -14,7 +14,7 @@ final class Change {
     private final List<Action> actions = new ArrayList<>();
     private final List<RuntimeException> faults = new ArrayList<>();
     private SchedulerState state;
-    private boolean jobEnded;
+    private boolean mayUnblock;
 
     Change(SchedulerState state, Instant now) {
         this.state = state;
@@ -29,13 +29,13 @@ final class Change {
         return now;
     }
 
-    /** Whether a job has given up its hardware or its place in the queue. */
-    boolean jobEnded() {
-        return jobEnded;
+    /** Whether a job has given up its hardware or its place in the queue, or a host has changed. */
+    boolean mayUnblock() {
+        return mayUnblock;
     }
 
     Job save(Job job) {
-        jobEnded |= job.state().isFinal();
+        mayUnblock |= job.state().isFinal();
         add(new Event.JobChanged(job));
         return job;
     }
@@ -43,6 +43,11 @@ final class Change {
     Step save(Step step) {
         add(new Event.StepChanged(step));
         return step;
+    }
+
+    void save(Event.OfHost event) {
+        mayUnblock = true;
+        add(event);
     }
 
     private void add(Event event) {

@@ -1,5 +1,7 @@
 package dev.berth.scheduler;
 
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Report;
 import dev.berth.scheduler.job.Signals;
@@ -7,6 +9,7 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.User;
 
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -48,4 +51,15 @@ public sealed interface Input {
 
     /** The time that {@link SchedulerState#nextDeadline} asked for has come. */
     record TimePassed() implements Input {}
+
+    /** Ends a job as failed, for something that it did. */
+    record Fail(long job, String note) implements Input {}
+
+    /** A host's hardware as it is now, and what of it is not fit for jobs. */
+    record HostReported(Host host, List<Outage> outages) implements Input {}
+
+    record Drain(List<String> hosts, Outage outage) implements Input {}
+
+    /** Lifts the fence on a device of each host, or with no name the one on the host itself. */
+    record Resume(List<String> hosts, String device) implements Input {}
 }

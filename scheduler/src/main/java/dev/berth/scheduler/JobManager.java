@@ -107,6 +107,20 @@ final class JobManager {
         return stop(change, job, target, outcome, cancel.signal());
     }
 
+    Reply fail(Change change, Input.Fail fail) {
+        return change.state()
+                .job(fail.job())
+                .map(
+                        job ->
+                                stop(
+                                        change,
+                                        job,
+                                        job.mainStep(),
+                                        Outcome.of(State.FAILED, fail.note()),
+                                        Signals.TERMINATE))
+                .orElseGet(Reply.NotActive::new);
+    }
+
     Reply enforceTimeLimits(Change change) {
         for (Optional<SchedulerState.Deadline> first = change.state().firstDeadline();
                 first.isPresent() && !first.get().time().isAfter(change.now());
@@ -146,6 +160,7 @@ final class JobManager {
             // A report is repeated until it is acknowledged.
             return new Reply.NotActive();
         }
+        HealthManager.countLaunch(change, ended.host(), ended.report());
         Job job = change.state().job(active.id().job()).orElseThrow();
         Step step = steps.endedOn(change, job, active, ended.host(), ended.report());
         if (!step.state().isFinal()) {

@@ -25,12 +25,20 @@ public final class Scheduler {
                     case Input.StartStep start -> steps.submit(change, start.job(), start.spec());
                     case Input.Cancel cancel -> jobs.cancel(change, cancel);
                     case Input.Signal signal -> steps.signal(change, signal);
+                    case Input.Fail fail -> jobs.fail(change, fail);
+                    case Input.HostReported report ->
+                            HealthManager.reported(change, report.host(), report.outages());
+                    case Input.Drain drain -> HealthManager.drain(change, drain);
+                    case Input.Resume resume -> HealthManager.resume(change, resume);
                     case Input.StepEnded ended -> jobs.stepEnded(change, ended);
                     case Input.AgentConnected agent -> jobs.reconcile(change, agent.claimed());
-                    case Input.TimePassed _ -> jobs.enforceTimeLimits(change);
+                    case Input.TimePassed _ -> {
+                        HealthManager.liftExpired(change);
+                        yield jobs.enforceTimeLimits(change);
+                    }
                 };
         // The hardware may have changed while an agent was away.
-        if (change.jobEnded() || input instanceof Input.AgentConnected) {
+        if (change.mayUnblock() || input instanceof Input.AgentConnected) {
             jobs.startWaiting(change);
         }
         return change.finish(reply);

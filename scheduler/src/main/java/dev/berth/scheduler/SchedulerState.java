@@ -1,7 +1,9 @@
 package dev.berth.scheduler;
 
+import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
@@ -17,7 +19,10 @@ import org.pcollections.TreePSet;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All that the scheduler knows: the jobs and steps that have not ended, and the queue, ledger and
@@ -38,6 +43,7 @@ public final class SchedulerState {
     private final WaitingJobs waiting;
     private final Ledger ledger;
     private final TreePSet<Deadline> deadlines;
+    private final Health health;
     private final long lastJobId;
 
     private SchedulerState(
@@ -46,12 +52,14 @@ public final class SchedulerState {
             WaitingJobs waiting,
             Ledger ledger,
             TreePSet<Deadline> deadlines,
+            Health health,
             long lastJobId) {
         this.jobs = jobs;
         this.steps = steps;
         this.waiting = waiting;
         this.ledger = ledger;
         this.deadlines = deadlines;
+        this.health = health;
         this.lastJobId = lastJobId;
     }
 
@@ -63,6 +71,7 @@ public final class SchedulerState {
                 WaitingJobs.NONE,
                 Ledger.on(cluster),
                 TreePSet.empty(EARLIEST_FIRST),
+                Health.of(cluster),
                 lastJobId);
     }
 
@@ -102,7 +111,31 @@ public final class SchedulerState {
 
     /** When the scheduler must next be told that time has passed. */
     public Optional<Instant> nextDeadline() {
-        return firstDeadline().map(Deadline::time);
+        return Stream.concat(
+                        firstDeadline().map(Deadline::time).stream(),
+                        health.nextToLift().flatMap(Fence::until).stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    /** Whether an administrator has drained the whole host. */
+    public boolean isDrained(String host) {
+        return health.fences(host).values().stream().anyMatch(Fence::drainsHost);
+    }
+
+    /**
+     * The hosts as they last reported themselves, with no claims or fences: what to load stored
+     * rows onto.
+     */
+    public ClusterView described() {
+        ClusterView view = ClusterView.empty(ledger.view().cluster());
+        for (Map.Entry<String, List<Outage>> host : health.reported().entrySet()) {
+            view = view.with(view.host(host.getKey()).withOutages(host.getValue()));
+        }
+        return view;
+    }
+
+    Health health() {
+        return health;
     }
 
     Optional<Deadline> firstDeadline() {
@@ -123,7 +156,7 @@ public final class SchedulerState {
      */
     SchedulerState learn(Request request) {
         return new SchedulerState(
-                jobs, steps, waiting, ledger.learn(request), deadlines, lastJobId);
+                jobs, steps, waiting, ledger.learn(request), deadlines, health, lastJobId);
     }
 
     /** A step's event must follow its job's start and come before its job's end. */
@@ -131,12 +164,28 @@ public final class SchedulerState {
         return switch (event) {
             case Event.JobChanged(Job job) -> with(job);
             case Event.StepChanged(Step step) -> with(step);
+            case Event.OfHost change -> with(change);
         };
+    }
+
+    private SchedulerState with(Event.OfHost event) {
+        Health changed = health.apply(event);
+        Ledger hosts = ledger;
+        // A fence may outlive its host's place in the cluster.
+        if (ledger.view().contains(event.hostName())) {
+            Host host =
+                    event instanceof Event.HostReported report
+                            ? report.host()
+                            : ledger.view().host(event.hostName()).host();
+            hosts = ledger.with(host, changed.outages(host));
+        }
+        return new SchedulerState(jobs, steps, waiting, hosts, deadlines, changed, lastJobId);
     }
 
     /** With a claim that no event made, for a dry run. */
     SchedulerState with(Claim claim) {
-        return new SchedulerState(jobs, steps, waiting, ledger.plus(claim), deadlines, lastJobId);
+        return new SchedulerState(
+                jobs, steps, waiting, ledger.plus(claim), deadlines, health, lastJobId);
     }
 
     private SchedulerState with(Job job) {
@@ -165,6 +214,7 @@ public final class SchedulerState {
                 queue,
                 claims,
                 timed(job.deadline(), job.mainStep(), job.state()),
+                health,
                 Math.max(lastJobId, job.id()));
     }
 
@@ -191,6 +241,7 @@ public final class SchedulerState {
                 waiting,
                 claims,
                 timed(step.deadline(), step.id(), step.state()),
+                health,
                 lastJobId);
     }
 

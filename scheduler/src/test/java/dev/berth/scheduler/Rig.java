@@ -113,6 +113,7 @@ final class Rig {
             switch (event) {
                 case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
                 case Event.StepChanged(Step step) -> steps.put(step.id(), step);
+                case Event.OfHost _ -> {}
             }
         }
         return transition.reply();
@@ -150,7 +151,7 @@ final class Rig {
                 new Input.StepEnded(
                         step,
                         host,
-                        new Report(failures, Duration.ofSeconds(1), 1, "", false, ended)));
+                        new Report(failures, Duration.ofSeconds(1), 1, "", false, false, ended)));
     }
 
     void end(StepId step, Exit exit) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Other processes, as /proc shows them. */
@@ -12,6 +13,7 @@ public final class Processes {
 
     // Positions among the fields of /proc/PID/stat that follow the name.
     private static final int STATE = 0;
+    private static final int PARENT = 1;
     private static final int SESSION = 3;
     private static final int START_TIME = 19;
 
@@ -24,6 +26,19 @@ public final class Processes {
                 && !status.get(STATE).equals("Z")
                 && Long.parseLong(status.get(START_TIME)) == startTime
                 && read(PROC.resolve("sys/kernel/random/boot_id")).strip().equals(bootId);
+    }
+
+    /** The process and its ancestors, nearest first; empty if it cannot be seen. */
+    public static List<Long> lineage(long pid) {
+        List<Long> lineage = new ArrayList<>();
+        long next = pid;
+        for (List<String> status = status(next);
+                status.size() > PARENT && !lineage.contains(next);
+                status = status(next)) {
+            lineage.add(next);
+            next = Long.parseLong(status.get(PARENT));
+        }
+        return lineage;
     }
 
     /** Kills what is left of a session whose leader has just died. */

@@ -6,6 +6,22 @@ import java.util.Optional;
 
 /** Starts and stops the instance that a caller's commands go to. */
 public interface Lifecycle {
+    /**
+     * What an instance is to be started with.
+     *
+     * @param cluster the hosts to emulate; empty for this machine's own hardware
+     * @param configuration the absolute path of the file with the site's choices for that hardware;
+     *     empty keeps the last
+     * @param forgetCards whether cards that were seen before and are now gone are no longer to be
+     *     listed
+     */
+    record Options(
+            Optional<ClusterView> cluster, Optional<String> configuration, boolean forgetCards) {
+        public static Options on(Optional<ClusterView> cluster) {
+            return new Options(cluster, Optional.empty(), false);
+        }
+    }
+
     /** Whether this command is running in the instance's daemon. */
     boolean isInDaemon();
 
@@ -13,11 +29,10 @@ public interface Lifecycle {
      * Starts a personal instance unless one is up, and returns once it takes jobs. It says on
      * standard error what it started.
      *
-     * @param cluster the hosts to emulate; empty for this machine's own hardware
      * @return whether it had to be started
      * @throws CommandFailure if it cannot start, or is up on other hosts than these
      */
-    boolean start(Caller caller, Optional<ClusterView> cluster);
+    boolean start(Caller caller, Options options);
 
     /** Has the daemon exit when this command ends. Running jobs are left as they are. */
     void stop();

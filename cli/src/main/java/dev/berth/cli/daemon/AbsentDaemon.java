@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Folders;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterFileWriter;
 import dev.berth.formats.slurm.job.JobVariables;
-import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 
 import java.io.BufferedReader;
@@ -76,7 +77,7 @@ public final class AbsentDaemon implements Instance, Lifecycle {
     public void stop() {}
 
     @Override
-    public boolean start(Caller caller, Optional<ClusterView> cluster) {
+    public boolean start(Caller caller, Options options) {
         Folders folders = caller.folders();
         if (!folders.systemHome().isEmpty()) {
             throw new CommandFailure(
@@ -87,7 +88,7 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                             + " it");
         }
         StateFolder home = new StateFolder(Path.of(folders.home()));
-        Optional<String> hosts = cluster.map(ClusterFileWriter::write);
+        Optional<String> hosts = options.cluster().map(ClusterFileWriter::write);
         try {
             Files.createDirectories(
                     home.path(),
@@ -98,10 +99,21 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                 starting.lock();
                 if (isUp(home)) {
                     requireSameHosts(home, hosts);
+                    if (options.configuration().isPresent() || options.forgetCards()) {
+                        throw new CommandFailure(
+                                "the instance is up, and takes --config and --forget-cards only as"
+                                        + " it starts. Run `berth down` first; running jobs go on");
+                    }
                     return false;
                 }
                 if (hosts.isPresent()) {
                     StateFolder.replace(home.cluster(), hosts.get());
+                }
+                if (options.configuration().isPresent()) {
+                    StateFolder.replace(home.configuration(), options.configuration().get());
+                }
+                if (options.forgetCards()) {
+                    Files.deleteIfExists(home.knownCards());
                 }
                 launch(caller, home, hosts.isPresent());
                 return true;
@@ -131,6 +143,9 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                 return;
             }
             said.add(line);
+        }
+        if (daemon.onExit().join().exitValue() == ExitStatus.BAD_INPUT) {
+            throw new BadInputException(String.join("\n", said));
         }
         said.add("The daemon did not start; its log is " + home.log());
         throw new CommandFailure(String.join("\n", said));

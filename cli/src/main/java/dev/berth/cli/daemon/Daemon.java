@@ -6,13 +6,14 @@ import dev.berth.agent.Agent;
 import dev.berth.agent.system.Libc;
 import dev.berth.agent.system.UnixListener;
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.controller.Controller;
 import dev.berth.controller.store.SqliteStore;
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.slurm.RequestFlags;
-import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.job.User;
 
@@ -39,7 +40,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -82,7 +82,10 @@ public final class Daemon {
         } catch (IOException | RuntimeException failure) {
             LOG.error("Cannot start", failure);
             System.out.println(Throwables.getRootCause(failure).getMessage());
-            System.exit(1);
+            System.exit(
+                    failure instanceof BadInputException
+                            ? ExitStatus.BAD_INPUT
+                            : ExitStatus.FAILURE);
         }
         System.out.println(READY);
         while (true) {
@@ -130,7 +133,7 @@ public final class Daemon {
                         HOME.path().toAbsolutePath().toString(),
                         !hosts.emulated(),
                         GRACE);
-        new Agent(settings, hosts.view().cluster().hosts()).start(channel);
+        new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor());
         toClose.push(new UnixListener(HOME.socket(), socket -> serve(socket, channel)));
 
         LOG.info("Up on {}", hosts.summary());
@@ -162,7 +165,7 @@ public final class Daemon {
                                 + " use this machine's own: berth down --cancel-jobs; berth up"));
         }
         Files.deleteIfExists(HOME.cluster());
-        return Hosts.discovered();
+        return Hosts.discovered(HOME);
     }
 
     private void serve(SocketChannel socket, ManagedChannel channel) {
@@ -226,7 +229,7 @@ public final class Daemon {
         }
 
         @Override
-        public boolean start(Caller caller, Optional<ClusterView> cluster) {
+        public boolean start(Caller caller, Options options) {
             return false;
         }
 

@@ -1,30 +1,36 @@
 package dev.berth.cli.daemon;
 
-import dev.berth.agent.discovery.Discovery;
+import dev.berth.agent.Monitor;
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
+import dev.berth.formats.cluster.MachineConfiguration;
 import dev.berth.formats.inventory.Source;
+import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Cluster;
-import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.Partition;
-import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Outage;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * The hosts that a daemon starts with.
  *
+ * @param monitor watches the real hardware; empty for emulated hosts
  * @param notes sentences for whoever started it
  */
-record Hosts(ClusterView view, boolean emulated, List<String> notes) {
+record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
+    private static final String NO_FILE = "/dev/null";
+
     /** Slurm's tools expect every job to be in a partition. */
     private static final Partition ONLY_PARTITION = Partition.of("main", Set.of(), true);
 
@@ -39,22 +45,41 @@ record Hosts(ClusterView view, boolean emulated, List<String> notes) {
         if (described.hosts().stream().anyMatch(host -> !host.taken().isEmpty())) {
             all.add("What the cluster file calls busy is only for dry runs, and is free here.");
         }
-        return new Hosts(unclaimed(described.cluster(), described.hosts()), true, all);
+        return new Hosts(unclaimed(described.cluster(), described.hosts()), Optional.empty(), all);
     }
 
-    static Hosts discovered() {
-        Discovery machine = Discovery.ofThisMachine();
-        Cluster cluster =
-                Cluster.of(List.of(machine.host()))
-                        .withSettings(
-                                Settings.NONE.withDefaults(
-                                        Defaults.NONE.withProportional(true, false)));
+    static Hosts discovered(StateFolder home) throws IOException {
+        Monitor monitor = new Monitor(configuration(home), home.knownCards());
+        ClusterView machine = monitor.cluster();
+        List<String> notes = new ArrayList<>(monitor.notes());
+        for (Outage outage : machine.hosts().getFirst().outages()) {
+            notes.add(Texts.printable(outage.device() + " is out of service: " + outage.reason()));
+        }
         return new Hosts(
-                unclaimed(
-                        cluster,
-                        List.of(HostView.empty(machine.host()).withOutages(machine.outages()))),
-                false,
-                machine.notes());
+                unclaimed(machine.cluster(), machine.hosts()), Optional.of(monitor), notes);
+    }
+
+    private static MachineConfiguration configuration(StateFolder home) throws IOException {
+        String path =
+                Files.exists(home.configuration())
+                        ? Files.readString(home.configuration())
+                        : NO_FILE;
+        if (path.equals(NO_FILE)) {
+            return MachineConfiguration.NONE;
+        }
+        if (!Files.isRegularFile(Path.of(path)) || !Files.isReadable(Path.of(path))) {
+            throw new BadInputException(
+                    "the configuration "
+                            + Texts.printable(path)
+                            + " is not a file that can be read. Name another with --config, or none"
+                            + " with --config "
+                            + NO_FILE);
+        }
+        return MachineConfiguration.read(Source.of(path, Files.readAllBytes(Path.of(path))));
+    }
+
+    boolean emulated() {
+        return monitor.isEmpty();
     }
 
     private static ClusterView unclaimed(Cluster cluster, List<HostView> hosts) {
@@ -84,7 +109,7 @@ record Hosts(ClusterView view, boolean emulated, List<String> notes) {
                         .filter(device -> device.kind().equals(Device.GPU))
                         .count();
         String where =
-                emulated
+                emulated()
                         ? count(hosts.size(), "emulated host") + " with "
                         : hosts.getFirst().name()
                                 + " with "

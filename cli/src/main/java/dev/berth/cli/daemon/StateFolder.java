@@ -1,10 +1,12 @@
 package dev.berth.cli.daemon;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.agent.system.DurableFiles;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** The files in an instance's state folder. */
@@ -16,6 +18,15 @@ record StateFolder(Path path) {
     /** The hosts that are emulated. Absent when the machine's own hardware is used. */
     Path cluster() {
         return path.resolve("cluster.yaml");
+    }
+
+    /** Holds the path of the last file given to --config. */
+    Path configuration() {
+        return path.resolve("config-path");
+    }
+
+    Path knownCards() {
+        return path.resolve("cards.bin");
     }
 
     Path spool() {
@@ -49,15 +60,7 @@ record StateFolder(Path path) {
                 path.resolve(name), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
-    /** Writes a file so that it is never seen half written, even after a power cut. */
     static void replace(Path file, String text) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".draft");
-        Files.writeString(
-                draft,
-                text,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        DurableFiles.replace(file, text.getBytes(UTF_8));
     }
 }

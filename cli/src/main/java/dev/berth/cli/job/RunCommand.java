@@ -44,7 +44,8 @@ public final class RunCommand extends FlaggedCommand {
         // Made first, so that a wrong flag starts no instance.
         ForegroundJob job = new ForegroundJob(caller, arguments, Dialect.BERTH);
         if (arguments.has(ClusterFiles.FLAG) || (!lifecycle.isInDaemon() && !job.isStep())) {
-            lifecycle.start(caller, ClusterFiles.readIfGiven(caller, arguments));
+            lifecycle.start(
+                    caller, Lifecycle.Options.on(ClusterFiles.readIfGiven(caller, arguments)));
             caller.continueInDaemon(withoutCluster(arguments));
         }
         return job.run(instance.controller(caller));

@@ -230,7 +230,13 @@ public final class FakeSite implements Instance, Caller {
                         .endedOn(
                                 "c1",
                                 new Report(
-                                        List.of(), Duration.ofMillis(1250), 3000, "", false, time));
+                                        List.of(),
+                                        Duration.ofMillis(1250),
+                                        3000,
+                                        "",
+                                        false,
+                                        false,
+                                        time));
         steps.add(step.with(step.progress().end(outcome, time)));
         view = view.release(job.placement().orElseThrow());
         save(job.with(job.progress().end(outcome, time)));

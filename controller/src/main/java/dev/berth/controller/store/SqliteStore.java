@@ -8,6 +8,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.scheduler.Event;
+import dev.berth.scheduler.Fence;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Program;
@@ -23,6 +24,7 @@ import org.sqlite.SQLiteDataSource;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,12 +102,16 @@ public final class SqliteStore implements Store, AutoCloseable {
     public SchedulerState load(ClusterView cluster) {
         long lastId =
                 writer.createQuery("SELECT coalesce(max(id), 0) FROM job").mapTo(long.class).one();
+        SchedulerState fenced =
+                writer.createQuery("SELECT host, device, reason, until FROM fence")
+                        .map(Rows::fence)
+                        .reduce(
+                                SchedulerState.empty(cluster, lastId),
+                                (state, fence) -> state.apply(new Event.FenceSet(fence)));
         SchedulerState jobs =
                 writer.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
                         .map(Rows::job)
-                        .reduce(
-                                SchedulerState.empty(cluster, lastId),
-                                (state, job) -> state.apply(new Event.JobChanged(job)));
+                        .reduce(fenced, (state, job) -> state.apply(new Event.JobChanged(job)));
         return writer.createQuery(
                         "SELECT step.body FROM job JOIN step ON step.job = job.id WHERE job.ended"
                                 + " IS NULL AND step.ended IS NULL")
@@ -118,10 +124,12 @@ public final class SqliteStore implements Store, AutoCloseable {
         // Only the last change to each row need be written.
         Map<Long, Job> jobs = new LinkedHashMap<>();
         Map<StepId, Step> steps = new LinkedHashMap<>();
+        List<Event.OfHost> ofHosts = new ArrayList<>();
         for (Event event : events) {
             switch (event) {
                 case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
                 case Event.StepChanged(Step step) -> steps.put(step.id(), step);
+                case Event.OfHost change -> ofHosts.add(change);
             }
         }
         try {
@@ -132,6 +140,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                         if (endsUntilSweep <= 0) {
                             sweep();
                         }
+                        ofHosts.forEach(this::write);
                         contents.forEach(this::write);
                         jobs.values().forEach(this::write);
                         steps.values().forEach(this::write);
@@ -140,6 +149,24 @@ public final class SqliteStore implements Store, AutoCloseable {
 
             recent.invalidateAll();
             throw failure;
+        }
+    }
+
+    private void write(Event.OfHost event) {
+        switch (event) {
+            case Event.FenceSet(Fence fence) ->
+                    statements.execute(
+                            "INSERT INTO fence (host, device, reason, until) VALUES (?, ?, ?, ?) ON"
+                                + " CONFLICT (host, device) DO UPDATE SET reason = excluded.reason,"
+                                + " until = excluded.until",
+                            fence.host(),
+                            fence.outage().device(),
+                            fence.outage().reason(),
+                            fence.until().map(Instant::toEpochMilli).orElse(null));
+            case Event.FenceLifted(String host, String device) ->
+                    statements.execute(
+                            "DELETE FROM fence WHERE host = ? AND device = ?", host, device);
+            case Event.HostReported _, Event.LaunchesFailed _ -> {}
         }
     }
 

@@ -28,3 +28,12 @@ CREATE TABLE step (
 
 -- Scripts and environments, once each.
 CREATE TABLE content (hash TEXT PRIMARY KEY, body BLOB NOT NULL);
+
+-- Drained hosts and devices. The device is empty for a whole host.
+CREATE TABLE fence (
+    host TEXT NOT NULL,
+    device TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    until BIGINT,
+    PRIMARY KEY (host, device)
+);

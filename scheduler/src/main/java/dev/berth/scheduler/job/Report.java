@@ -12,6 +12,7 @@ import java.util.List;
  * @param failures the tasks that did not succeed, at most {@link #MAX_FAILURES} and worst first
  * @param problem why tasks could not be started or watched; empty if they could
  * @param lost whether the processes vanished without a record
+ * @param launchFailed whether the host could not start them, through no fault of the job
  */
 public record Report(
         List<TaskFailure> failures,
@@ -19,10 +20,11 @@ public record Report(
         long peakMemoryKib,
         String problem,
         boolean lost,
+        boolean launchFailed,
         Instant ended) {
     public static final int MAX_FAILURES = 256;
     public static final Report NOTHING =
-            new Report(List.of(), Duration.ZERO, 0, "", false, Instant.EPOCH);
+            new Report(List.of(), Duration.ZERO, 0, "", false, false, Instant.EPOCH);
 
     /** A task that ended badly. */
     public record TaskFailure(int rank, Exit exit) {}
@@ -39,7 +41,11 @@ public record Report(
     }
 
     public static Report lost(String problem, Instant time) {
-        return new Report(List.of(), Duration.ZERO, 0, problem, true, time);
+        return new Report(List.of(), Duration.ZERO, 0, problem, true, false, time);
+    }
+
+    public static Report failedLaunch(String problem, Instant time) {
+        return new Report(List.of(), Duration.ZERO, 0, problem, true, true, time);
     }
 
     /** The worst of the tasks' exits. A lost step counts as having failed. */
@@ -56,6 +62,7 @@ public record Report(
                 Math.max(peakMemoryKib, other.peakMemoryKib),
                 problem.isEmpty() ? other.problem : problem,
                 lost || other.lost,
+                launchFailed || other.launchFailed,
                 ended.isAfter(other.ended) ? ended : other.ended);
     }
 

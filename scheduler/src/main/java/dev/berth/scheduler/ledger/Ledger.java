@@ -2,9 +2,11 @@ package dev.berth.scheduler.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.StepId;
 
@@ -133,6 +135,23 @@ public final class Ledger {
                 claims.minus(holder),
                 onCluster,
                 children.plus(parent, siblings.minus(holder)));
+    }
+
+    /**
+     * The same claims, with one host's hardware and outages replaced. New hardware costs O(hosts).
+     */
+    public Ledger with(Host host, List<Outage> outages) {
+        ClusterView view = free;
+        if (!free.host(host.name()).host().equals(host)) {
+            List<Host> hosts = new ArrayList<>(free.cluster().hosts());
+            hosts.set(free.position(host.name()), host);
+            view = free.on(free.cluster().withHosts(hosts));
+        }
+        return new Ledger(
+                view.with(view.host(host.name()).withOutages(outages)),
+                claims,
+                onCluster,
+                children);
     }
 
     /** Tells the packing policy that a request arrived. */

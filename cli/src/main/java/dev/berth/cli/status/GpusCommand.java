@@ -1,0 +1,94 @@
+package dev.berth.cli.status;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.Sizes;
+import dev.berth.formats.tree.JsonWriter;
+import dev.berth.protocol.GpuUse;
+
+import tools.jackson.core.JsonGenerator;
+
+import java.time.Duration;
+import java.util.List;
+
+/** {@code berth gpus}: what is used of what is allocated. */
+public final class GpusCommand extends FlaggedCommand {
+    private final Instance instance;
+
+    public GpusCommand(Instance instance) {
+        super(
+                FlagParser.anyOrder(List.of(CommonFlags.JSON, CommonFlags.HELP)),
+                new Usage(
+                        "berth gpus [--json]",
+                        "Show GPU use against allocation, idle holds and stray processes",
+                        "The figures are from the last check, a few seconds ago. Emulated hosts"
+                                + " have none.",
+                        "berth gpus"));
+        this.instance = instance;
+    }
+
+    @Override
+    protected int run(Caller caller, Arguments arguments) {
+        CommonFlags.refuseOperands(arguments);
+        List<GpuUse> uses = instance.controller(caller).gpuUse();
+        if (arguments.has(CommonFlags.JSON)) {
+            caller.print(
+                    JsonWriter.object(
+                                    json ->
+                                            JsonWriter.objects(
+                                                    json, "uses", uses, use -> write(json, use)))
+                            + "\n");
+        } else if (uses.isEmpty()) {
+            caller.print(
+                    "No real GPU was held or in use at the last check. `berth hosts` shows what is"
+                            + " free.\n");
+        } else {
+            FittedTable table =
+                    new FittedTable("HOST", "GPU", "JOB", "ALLOCATED", "USED", "LOAD", "NOTE");
+            for (GpuUse use : uses) {
+                table.row(
+                        use.host(),
+                        use.device(),
+                        use.job() == 0 ? "-" : Long.toString(use.job()),
+                        use.job() == 0 ? "-" : Sizes.approximateMib(use.allocatedMib()),
+                        Sizes.approximateMib(use.usedMib()),
+                        use.loadPercent().isPresent() ? use.loadPercent().getAsInt() + "%" : "-",
+                        note(use));
+            }
+            caller.print(table.render(caller.terminalColumns()));
+        }
+        return ExitStatus.DONE;
+    }
+
+    private static String note(GpuUse use) {
+        if (use.job() == 0) {
+            return "stray: " + use.stray();
+        }
+        if (use.isOverrun()) {
+            return "over its share";
+        }
+        return use.idle().toSeconds() == 0
+                ? ""
+                : "idle for " + Durations.print(Duration.ofSeconds(use.idle().toSeconds()));
+    }
+
+    private static void write(JsonGenerator json, GpuUse use) {
+        json.writeStringProperty("host", use.host());
+        json.writeStringProperty("device", use.device());
+        if (use.job() == 0) {
+            json.writeStringProperty("stray", use.stray());
+        } else {
+            json.writeNumberProperty("job", use.job());
+            json.writeNumberProperty("allocated_mib", use.allocatedMib());
+            json.writeNumberProperty("idle_seconds", use.idle().toSeconds());
+        }
+        json.writeNumberProperty("used_mib", use.usedMib());
+        use.loadPercent().ifPresent(load -> json.writeNumberProperty("load_percent", load));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.berth.controller;
+
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+
+/** Answers gRPC calls from work that may fail or finish later. */
+final class Calls {
+    private static final Logger LOG = LoggerFactory.getLogger(Calls.class);
+
+    private Calls() {}
+
+    static <T> CompletableFuture<T> untilCancelled(
+            StreamObserver<?> answer, CompletableFuture<T> wait) {
+        ((ServerCallStreamObserver<?>) answer).setOnCancelHandler(() -> wait.cancel(false));
+        return wait;
+    }
+
+    static <T> void answerNow(StreamObserver<T> answer, Supplier<T> work) {
+        answerLater(answer, () -> CompletableFuture.completedFuture(work.get()));
+    }
+
+    static <T> void answerLater(StreamObserver<T> answer, Supplier<CompletableFuture<T>> work) {
+        try {
+            var _ =
+                    work.get()
+                            .whenComplete(
+                                    (result, failure) -> {
+                                        if (failure == null) {
+                                            answer.onNext(result);
+                                            answer.onCompleted();
+                                        } else {
+                                            fail(answer, failure);
+                                        }
+                                    });
+        } catch (RuntimeException failure) {
+            fail(answer, failure);
+        }
+    }
+
+    private static void fail(StreamObserver<?> answer, Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null
+                        ? failure.getCause()
+                        : failure;
+        if (cause instanceof StatusRuntimeException) {
+            answer.onError(cause);
+        } else if (!(cause instanceof CancellationException)) {
+            LOG.error("A call failed", cause);
+            answer.onError(Status.INTERNAL.asRuntimeException());
+        }
+    }
+}

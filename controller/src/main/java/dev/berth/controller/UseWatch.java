@@ -1,0 +1,151 @@
+package dev.berth.controller;
+
+import dev.berth.formats.text.Sizes;
+import dev.berth.placement.hardware.Device;
+import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Outage;
+import dev.berth.placement.view.Resources;
+import dev.berth.protocol.GpuUse;
+import dev.berth.protocol.HostWire;
+import dev.berth.protocol.StepWire;
+import dev.berth.protocol.wire.CardSampleMessage;
+import dev.berth.protocol.wire.HostReportMessage;
+import dev.berth.protocol.wire.NoticeMessage;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.ledger.Claim;
+import dev.berth.scheduler.ledger.Holder;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+
+/**
+ * Holds the hosts' reports against the ledger: what strays block, which holds are idle, and which
+ * jobs overrun their shares. Use is not stored, and is known again one check after a restart.
+ * Thread-safe.
+ */
+final class UseWatch {
+    private record Hold(String device, long job) {}
+
+    private record HostUse(List<GpuUse> uses, Map<Hold, Instant> idleSince, Set<Hold> warned) {
+        static final HostUse NONE = new HostUse(List.of(), Map.of(), Set.of());
+    }
+
+    private final EventLoop loop;
+    private final Map<String, HostUse> byHost = new ConcurrentSkipListMap<>();
+
+    UseWatch(EventLoop loop) {
+        this.loop = loop;
+    }
+
+    /** The latest of every card that is in use. */
+    List<GpuUse> uses() {
+        SchedulerState state = loop.snapshot();
+        return byHost.values().stream()
+                .flatMap(host -> host.uses().stream())
+                .filter(use -> use.job() == 0 || state.job(use.job()).isPresent())
+                .toList();
+    }
+
+    /** One host's reports come one at a time. {@code tell} takes notices for its steps. */
+    void take(HostReportMessage report, Consumer<NoticeMessage> tell) {
+        HostView reported = HostWire.decode(report.getHost());
+        String host = reported.name();
+        Hardware hardware = reported.host().hardware();
+        Map<Long, Resources> holdings = holdings(host);
+        HostUse before = byHost.getOrDefault(host, HostUse.NONE);
+        HostUse after =
+                new HostUse(new ArrayList<>(), new HashMap<>(), new HashSet<>(before.warned()));
+        after.warned().removeIf(hold -> !holdings.containsKey(hold.job()));
+        List<Device> devices = new ArrayList<>(hardware.devices());
+        List<Outage> outages = new ArrayList<>(reported.outages());
+        Instant now = loop.now();
+
+        for (CardSampleMessage sample : report.getCardsList()) {
+            Device device = hardware.device(sample.getDevice()).orElseThrow();
+            CardReading card = new CardReading(device, sample, holdings);
+            card.blockage(report.getStrayLimitMib())
+                    .ifPresentOrElse(
+                            outages::add,
+                            () -> devices.set(hardware.position(device.name()), card.counted()));
+            for (GpuUse use : card.uses(host)) {
+                Hold hold = new Hold(use.device(), use.job());
+                if (card.isIdle(use)) {
+                    after.idleSince().put(hold, before.idleSince().getOrDefault(hold, now));
+                }
+                after.uses()
+                        .add(
+                                use.idleFor(
+                                        Duration.between(
+                                                after.idleSince().getOrDefault(hold, now), now)));
+                if (use.isOverrun()) {
+                    overran(
+                            use,
+                            report.getEndOverruns(),
+                            after.warned().add(hold) ? tell : _ -> {});
+                }
+            }
+        }
+        byHost.put(host, after);
+        // If this cannot be committed, the next report says it again.
+        var _ =
+                loop.send(
+                        new Input.HostReported(
+                                reported.host()
+                                        .withHardware(
+                                                hardware.toBuilder().devices(devices).build()),
+                                outages));
+    }
+
+    private Map<Long, Resources> holdings(String host) {
+        Map<Long, Resources> holdings = new HashMap<>();
+        for (Claim claim : loop.snapshot().ledger().claimsByEnd()) {
+            if (claim.holder() instanceof Holder.OfJob(long job)) {
+                claim.placement().on(host).ifPresent(part -> holdings.put(job, part.resources()));
+            }
+        }
+        return holdings;
+    }
+
+    private void overran(GpuUse use, boolean end, Consumer<NoticeMessage> tell) {
+        String what =
+                "used "
+                        + Sizes.printMib(use.usedMib())
+                        + " of "
+                        + use.device()
+                        + " on "
+                        + use.host()
+                        + ", and its share is "
+                        + Sizes.printMib(use.allocatedMib());
+        String notice =
+                "berth: "
+                        + (end ? "error" : "warning")
+                        + ": job "
+                        + use.job()
+                        + " "
+                        + what
+                        + "; ask for more with --gpu-share";
+        loop.snapshot().steps(use.job()).stream()
+                .filter(step -> step.activeHosts().contains(use.host()))
+                .findFirst()
+                .ifPresent(
+                        step ->
+                                tell.accept(
+                                        NoticeMessage.newBuilder()
+                                                .setPart(StepWire.encode(step.id(), use.host()))
+                                                .setText(notice)
+                                                .build()));
+        if (end) {
+            var _ = loop.send(new Input.Fail(use.job(), "it " + what));
+        }
+    }
+}
