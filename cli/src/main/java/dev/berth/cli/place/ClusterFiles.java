@@ -5,6 +5,7 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
+import dev.berth.formats.inventory.Inventory;
 import dev.berth.formats.inventory.Source;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
@@ -20,15 +21,29 @@ public final class ClusterFiles {
             Flag.valued("cluster", "[HOSTS=]FILE", "Use the cluster in this file; may repeat");
 
     private static final String STANDARD_INPUT = "-";
+    private static final List<String> ABSENT =
+            List.of("No such file or directory", "Not a directory");
 
     private ClusterFiles() {}
 
     /**
      * The cluster that the flag's values describe. Files are only parsed in the caller's own JVM.
      */
-    public static ClusterView read(Caller caller, List<String> values) {
+    public static Inventory inventory(Caller caller, List<String> values) {
         caller.requireOwnProcess();
-        return ClusterSources.read(values.stream().map(value -> source(caller, value)).toList());
+        return ClusterSources.inventory(
+                values.stream().map(value -> source(caller, value)).toList());
+    }
+
+    /** The view of {@link #inventory}, whose notes go to standard error. */
+    public static ClusterView read(Caller caller, List<String> values) {
+        Inventory inventory = inventory(caller, values);
+        printNotes(caller, inventory.notes());
+        return inventory.view();
+    }
+
+    static void printNotes(Caller caller, List<String> notes) {
+        notes.forEach(note -> caller.printError("berth: note: " + note + "\n"));
     }
 
     /** A file or standard input, up to one byte past the limit so that decoding can refuse it. */
@@ -38,9 +53,13 @@ public final class ClusterFiles {
                     ? caller.readInput(limit + 1)
                     : caller.readFile(path, 0, limit + 1);
         } catch (IOException failure) {
-            throw new BadInputException(
-                    "cannot read '" + Texts.printable(path) + "': " + failure.getMessage());
+            throw unreadable(path, failure);
         }
+    }
+
+    private static BadInputException unreadable(String path, IOException failure) {
+        return new BadInputException(
+                "cannot read '" + Texts.printable(path) + "': " + failure.getMessage());
     }
 
     static String name(String path) {
@@ -51,11 +70,34 @@ public final class ClusterFiles {
         int equals = value.indexOf('=');
         // A file whose name has an equals sign can be given as ./NAME.
         if (equals <= 0 || value.lastIndexOf('/', equals) >= 0) {
-            return Source.of(name(value), bytes(caller, value, Source.MAX_BYTES));
+            return file(caller, value, bytes(caller, value, Source.MAX_BYTES));
         }
         String path = value.substring(equals + 1);
-        return Source.of(name(path), bytes(caller, path, Source.MAX_BYTES))
+        return file(caller, path, bytes(caller, path, Source.MAX_BYTES))
                 .describing(HostLists.expand(value.substring(0, equals)));
+    }
+
+    private static Source file(Caller caller, String path, byte[] content) {
+        Source source = Source.of(name(path), content);
+        // A pipe has no folder, and the files in the current one may be another cluster's.
+        return path.equals(STANDARD_INPUT)
+                ? source
+                : source.among(other -> neighbour(caller, path, other));
+    }
+
+    private static Optional<Source> neighbour(Caller caller, String from, String other) {
+        String path =
+                other.startsWith("/")
+                        ? other
+                        : from.substring(0, from.lastIndexOf('/') + 1) + other;
+        try {
+            return Optional.of(file(caller, path, caller.readFile(path, 0, Source.MAX_BYTES + 1)));
+        } catch (IOException failure) {
+            if (ABSENT.contains(String.valueOf(failure.getMessage()))) {
+                return Optional.empty();
+            }
+            throw unreadable(path, failure);
+        }
     }
 
     /** The cluster that the flag describes, if it is among the arguments. */

@@ -14,13 +14,13 @@ import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.inventory.Inventory;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.request.Request;
-import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.DryRun;
@@ -59,6 +59,10 @@ public final class PlaceCommand extends FlaggedCommand {
                                     JOB_FLAGS.stream())
                             .toList());
 
+    /** What answers the requests, and its notes on how the cluster was read. */
+    private record Assessor(
+            Function<List<DryRun.Line>, Iterator<Assessment>> assess, List<String> notes) {}
+
     private final Instance instance;
 
     public PlaceCommand(Instance instance) {
@@ -81,22 +85,27 @@ public final class PlaceCommand extends FlaggedCommand {
             return ExitStatus.DONE;
         }
         boolean brief = arguments.has(BRIEF);
+        Assessor assessor = assessor(caller, arguments);
         Assessment assessment =
-                assessor(caller, arguments).apply(List.of(new DryRun.Line(1, request))).next();
-        AnswerText text = new AnswerText(assessment);
+                assessor.assess().apply(List.of(new DryRun.Line(1, request))).next();
+        AnswerText text = new AnswerText(assessment, assessor.notes());
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
-            caller.print(AnswerJson.write(assessment) + "\n");
+            caller.print(AnswerJson.write(assessment, assessor.notes()) + "\n");
         } else if (verdict == Verdict.INVALID) {
             throw new BadInputException(text.why());
         } else {
+            ClusterFiles.printNotes(caller, brief ? assessor.notes() : List.of());
             caller.print(brief ? line(verdict, text.line()) + "\n" : text.full());
         }
         return ExitStatus.of(verdict);
     }
 
     private void placeEachLine(Caller caller, Arguments arguments) {
-        Function<List<DryRun.Line>, Iterator<Assessment>> assessor = assessor(caller, arguments);
+        Assessor assessor = assessor(caller, arguments);
+        if (!arguments.has(JSON)) {
+            ClusterFiles.printNotes(caller, assessor.notes());
+        }
         String path = arguments.value(JOBS).orElseThrow();
         String name = ClusterFiles.name(path);
         List<String> texts =
@@ -118,13 +127,13 @@ public final class PlaceCommand extends FlaggedCommand {
                 faults.put(number, Optional.of(fault));
             }
         }
-        Iterator<Assessment> assessments = assessor.apply(lines);
+        Iterator<Assessment> assessments = assessor.assess().apply(lines);
         faults.forEach(
                 (number, fault) -> {
                     if (arguments.has(CommonFlags.JSON)) {
                         caller.print(
                                 fault.isEmpty()
-                                        ? AnswerJson.write(assessments.next())
+                                        ? AnswerJson.write(assessments.next(), assessor.notes())
                                         : AnswerJson.invalid(
                                                 fault.get().at(name + ":" + number).getMessage()));
                     } else {
@@ -142,16 +151,17 @@ public final class PlaceCommand extends FlaggedCommand {
     }
 
     /** Settles where the command runs, which must come before it reads any input. */
-    private Function<List<DryRun.Line>, Iterator<Assessment>> assessor(
-            Caller caller, Arguments arguments) {
+    private Assessor assessor(Caller caller, Arguments arguments) {
         boolean brief = arguments.has(BRIEF);
-        Optional<ClusterView> described = ClusterFiles.readIfGiven(caller, arguments);
-        if (described.isPresent()) {
-            DryRun dryRun = DryRun.on(described.get(), !brief);
-            return lines -> lines.stream().map(dryRun::assess).iterator();
+        if (arguments.has(ClusterFiles.FLAG)) {
+            Inventory described =
+                    ClusterFiles.inventory(caller, arguments.values(ClusterFiles.FLAG));
+            DryRun dryRun = DryRun.on(described.view(), !brief);
+            return new Assessor(
+                    lines -> lines.stream().map(dryRun::assess).iterator(), described.notes());
         }
         ControllerClient controller = instance.controller(caller);
-        return lines -> controller.rehearse(lines, brief).iterator();
+        return new Assessor(lines -> controller.rehearse(lines, brief).iterator(), List.of());
     }
 
     private static Request request(Arguments arguments) {

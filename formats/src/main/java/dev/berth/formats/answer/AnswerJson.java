@@ -24,9 +24,14 @@ public final class AnswerJson {
     private AnswerJson() {}
 
     public static String write(Assessment assessment) {
+        return write(assessment, List.of());
+    }
+
+    /** An answer that also gives these notes on how the cluster was read. */
+    public static String write(Assessment assessment, List<String> clusterNotes) {
         ClusterView view = assessment.view();
         Answer answer = assessment.answer();
-        AnswerText text = new AnswerText(assessment);
+        AnswerText text = new AnswerText(assessment, clusterNotes);
         return JsonWriter.object(
                 json -> {
                     json.writeStringProperty("verdict", AnswerText.word(answer.verdict()));

@@ -17,14 +17,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An answer in words, at several lengths. All of it is safe to print on a terminal. */
 public final class AnswerText {
     private final ClusterView view;
     private final Answer answer;
     private final Optional<Reasons> reasons;
+    private final List<String> clusterNotes;
 
     public AnswerText(Assessment assessment) {
+        this(assessment, List.of());
+    }
+
+    /** An answer that also gives these notes on how the cluster was read. */
+    public AnswerText(Assessment assessment, List<String> clusterNotes) {
+        this.clusterNotes = List.copyOf(clusterNotes);
         view = assessment.view();
         answer = assessment.answer();
         reasons = answer.explanation().map(explanation -> new Reasons(assessment, explanation));
@@ -71,6 +79,7 @@ public final class AnswerText {
         List<String> notes = new ArrayList<>();
         answer.notes().forEach(note -> notes.add(Remarks.note(note)));
         answer.placement().ifPresent(placement -> notes.addAll(Fablib.notes(view, placement)));
+        notes.addAll(clusterNotes);
         return notes;
     }
 

@@ -1,6 +1,7 @@
 package dev.berth.formats.cluster;
 
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.NetworkSwitch;
@@ -33,6 +34,9 @@ final class ClusterDraft {
     final Map<String, NetworkSwitch> switches = new LinkedHashMap<>();
     Settings settings = Settings.NONE;
 
+    /** What a host starts from when a cluster file first names it. */
+    Entry blank = Entry.BLANK;
+
     /** Descriptions of "the only host", which a later file may yet name. */
     final List<Runnable> unnamedHosts = new ArrayList<>();
 
@@ -46,20 +50,17 @@ final class ClusterDraft {
         return shared.computeIfAbsent(hardware, first -> first);
     }
 
-    ClusterView finish() {
+    void describeUnnamedHosts() {
         unnamedHosts.forEach(Runnable::run);
+    }
+
+    ClusterView finish() {
         if (hosts.isEmpty()) {
             throw new BadInputException(
                     "the cluster has no hosts; list them under hosts:, as in examples/lab.yaml");
         }
         checks.forEach(Runnable::run);
-        ClusterView view =
-                ClusterView.empty(
-                        new Cluster(
-                                hosts.values().stream().map(Entry::host).toList(),
-                                List.copyOf(partitions.values()),
-                                List.copyOf(switches.values()),
-                                settings));
+        ClusterView view = ClusterView.empty(cluster());
         for (Entry entry : hosts.values()) {
             if (!entry.busy.isEmpty() || !entry.outages.isEmpty()) {
                 view =
@@ -70,5 +71,19 @@ final class ClusterDraft {
             }
         }
         return view;
+    }
+
+    private Cluster cluster() {
+        try {
+            return new Cluster(
+                    hosts.values().stream().map(Entry::host).toList(),
+                    List.copyOf(partitions.values()),
+                    List.copyOf(switches.values()),
+                    settings);
+        } catch (IllegalArgumentException fault) {
+            throw new BadInputException(
+                    "the files do not fit together: "
+                            + Texts.printable(String.valueOf(fault.getMessage())));
+        }
     }
 }

@@ -1,9 +1,7 @@
 package dev.berth.formats.cluster;
 
-import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterDraft.Entry;
 import dev.berth.formats.inventory.Source;
-import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;
 import dev.berth.formats.tree.Trees;
@@ -38,9 +36,15 @@ final class ClusterFileReader {
     void read() {
         Node root =
                 Trees.read(source.text(), source.name(), "hosts", this::readHosts)
-                        .orElseThrow(() -> notAClusterFile("the file is empty"));
+                        .orElseThrow(
+                                () ->
+                                        source.at(0)
+                                                .fault(
+                                                        "the file is empty; expected YAML or JSON"
+                                                                + " that starts with hosts:, as in"
+                                                                + " examples/lab.yaml"));
         if (!root.isMap()) {
-            throw notAClusterFile("this is not a cluster file");
+            throw ClusterSources.unknownFormat(source);
         }
         for (Node entry : root.entries()) {
             if (HostReader.KEYS.contains(entry.key())) {
@@ -98,7 +102,7 @@ final class ClusterFileReader {
                     }
                     describe(
                             draft.hosts.isEmpty()
-                                    ? List.of(Entry.BLANK.host().name())
+                                    ? List.of(draft.blank.host().name())
                                     : List.copyOf(draft.hosts.keySet()),
                             entry);
                 });
@@ -109,7 +113,7 @@ final class ClusterFileReader {
         for (String name : names) {
             Entry entry =
                     byEarlier.computeIfAbsent(
-                            draft.hosts.getOrDefault(name, Entry.BLANK),
+                            draft.hosts.getOrDefault(name, draft.blank),
                             earlier -> readEntry(node, earlier));
             draft.hosts.put(
                     name, new Entry(entry.host().withName(name), entry.busy(), entry.outages()));
@@ -140,14 +144,5 @@ final class ClusterFileReader {
                             || (one.key().equals("name") && other.key().equals("name"));
         }
         return alike;
-    }
-
-    private BadInputException notAClusterFile(String problem) {
-        return new BadInputException(
-                Texts.printable(source.name())
-                        + ": "
-                        + problem
-                        + "; expected YAML or JSON that starts with hosts:, as in"
-                        + " examples/lab.yaml");
     }
 }

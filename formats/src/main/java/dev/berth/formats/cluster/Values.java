@@ -64,8 +64,12 @@ final class Values {
         return name(node, text(node));
     }
 
+    static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
     private static String name(Node node, String name) {
-        if (!NAME.matcher(name).matches()) {
+        if (!isName(name)) {
             throw node.fault(
                     Texts.quote(name) + " cannot be a name; use A-Z, a-z, 0-9 and . _ + -");
         }
