@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** An answer in words, at several lengths. All of it is safe to print on a terminal. */
 public final class AnswerText {

@@ -19,7 +19,7 @@ public final class ClusterSources {
     private static final Pattern CLUSTER_KEY =
             Pattern.compile(
                     "\\A[a-z]\\w*+:\\s|\\b(?:hosts?|partitions?|switches|settings?|name|sockets|cores_per_socket"
-                            + "|memory|devices)[\"']?\\s*+:");
+                        + "|memory|devices)[\"']?\\s*+:");
 
     private ClusterSources() {}
 

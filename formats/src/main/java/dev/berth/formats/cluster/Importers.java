@@ -6,6 +6,8 @@ import dev.berth.formats.fabric.HostListImporter;
 import dev.berth.formats.fabric.WorkerInventoryImporter;
 import dev.berth.formats.hwloc.HwlocImporter;
 import dev.berth.formats.inventory.Importer;
+import dev.berth.formats.nvidia.NvidiaSmiText;
+import dev.berth.formats.nvidia.NvidiaSmiXml;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,8 @@ final class Importers {
         // Slurm
 
         // NVIDIA
+        all.add(new NvidiaSmiXml());
+        all.add(new NvidiaSmiText());
 
         // hwloc, AMD and FABRIC
         all.add(new HwlocImporter());

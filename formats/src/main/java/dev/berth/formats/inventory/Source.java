@@ -36,7 +36,7 @@ public record Source(String name, String text, List<String> hosts, Neighbours ne
 
     /** This file without what pasting added to it. Every line keeps its number. */
     public Source cleaned() {
-        return new Source(name, text.replace('\u00a0', ' '), hosts, neighbours);
+        return new Source(name, PastedText.clean(text), hosts, neighbours);
     }
 
     /** A file beside this one or included by it, cleaned. */
