@@ -19,6 +19,8 @@ record Card(Device device, Optional<String> fault, Map<String, Link> links) {
 
     static final String IN_MIG_MODE = "it is in MIG mode, so it cannot be given whole";
 
+    private static final int MAX_SHARDS = 1 << 16;
+
     Card {
         links = Map.copyOf(links);
     }
@@ -29,7 +31,15 @@ record Card(Device device, Optional<String> fault, Map<String, Link> links) {
 
     /** One for each GiB, to the nearest: a 24 GiB card reports a little under that. */
     static int shards(long bytes) {
-        return (int) ((bytes + (1L << 29)) >> 30);
+        return Math.clamp((bytes + (1L << 29)) >> 30, 0, MAX_SHARDS);
+    }
+
+    Optional<Link> linkTo(Card other) {
+        return Optional.ofNullable(links.get(other.device.name()));
+    }
+
+    boolean isSlice() {
+        return device.name().contains(SLICE);
     }
 
     boolean isSliceOf(Device whole) {

@@ -188,10 +188,7 @@ final class CardReader {
                         () ->
                                 card.address.flatMap(
                                         address ->
-                                                files.idList(
-                                                        "/sys/bus/pci/devices/"
-                                                                + address
-                                                                + "/local_cpulist")))
+                                                files.idList(address.folder() + "/local_cpulist")))
                 .map(IdSet::copyOf)
                 .ifPresent(device::cpus);
         return device.build();

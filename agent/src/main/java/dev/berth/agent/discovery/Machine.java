@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Watches this machine. For one thread; keeps NVML open between calls. CPUs, memory and disk are
@@ -24,17 +25,29 @@ public final class Machine implements AutoCloseable {
 
     private static final Duration QUIET_AFTER_XID = Duration.ofMinutes(10);
 
-    private final Map<String, String> environment;
+    private static final String VANISHED = "it has vanished from the kernel's list";
+
     private final List<String> hostNotes = new ArrayList<>();
     private final Host bare;
+    private final PciTree tree;
     private final NvidiaDriver nvidia;
+    private final AmdReader amd;
+    private final NicReader nics;
+    private final VisibleCards visibleNvidia;
+    private final VisibleCards visibleAmd;
     private final Set<String> names = new HashSet<>();
     private final Roster nvidiaCards = new Roster(names);
+    private final Roster amdCards = new Roster(names);
+    private final Roster nicCards = new Roster(names);
     private List<Device> devices = List.of();
     private boolean missing;
 
     Machine(SystemFiles files, Map<String, String> environment, Duration patience, Duration quiet) {
-        this.environment = environment;
+        this.tree = new PciTree(files);
+        this.amd = new AmdReader(files, tree);
+        this.nics = new NicReader(files, tree);
+        this.visibleNvidia = VisibleCards.ofNvidia(environment);
+        this.visibleAmd = VisibleCards.ofAmd(environment);
         this.bare = BareHost.read(files, environment, hostNotes);
         this.nvidia = new NvidiaDriver(files, environment, patience, quiet);
     }
@@ -52,16 +65,20 @@ public final class Machine implements AutoCloseable {
     public Discovery discover() {
         List<String> notes = new ArrayList<>(hostNotes);
         NvidiaDriver.Reply reply = nvidia.cards(missing);
-        notes.addAll(reply.notes());
+        List<Card> amdFound = amd.read(notes);
+        // The owner of AMD cards need not hear that NVIDIA's driver is not installed.
+        if (amdFound.isEmpty() || !reply.absence().equals(NvidiaDriver.NOT_INSTALLED)) {
+            notes.addAll(reply.notes());
+        }
         List<Card> cards =
                 new ArrayList<>(
-                        VisibleCards.select(
-                                nvidiaCards.update(reply.cards(), reply.absence()),
-                                environment,
-                                notes));
+                        visibleNvidia.select(
+                                nvidiaCards.update(reply.cards(), reply.absence()), notes));
         missing = cards.stream().anyMatch(Card::isUnwell);
+        cards.addAll(visibleAmd.select(amdCards.update(amdFound, VANISHED), notes));
+        cards.addAll(nicCards.update(nics.read(), VANISHED));
         Hardware.Builder hardware = bare.hardware().toBuilder();
-        List<Outage> outages = Gpus.addTo(hardware, cards, notes);
+        List<Outage> outages = HostDevices.addTo(hardware, cards, tree, notes);
         Host host = bare.withHardware(hardware.build());
         devices = host.hardware().devices();
         return new Discovery(host, outages, notes);
@@ -70,7 +87,8 @@ public final class Machine implements AutoCloseable {
     /** One for each GPU or MIG slice that answers, by its name in the last {@link #discover}. */
     public List<CardUse> sample() {
         Map<String, CardUse> byIdentity = new HashMap<>();
-        nvidia.uses().forEach(use -> byIdentity.put(use.device(), use));
+        Stream.concat(nvidia.uses().stream(), amd.uses().stream())
+                .forEach(use -> byIdentity.put(use.device(), use));
         List<CardUse> uses = new ArrayList<>();
         for (Device device : devices) {
             CardUse use = byIdentity.get(Card.identity(device));

@@ -31,6 +31,8 @@ final class NvidiaDriver implements AutoCloseable {
         }
     }
 
+    static final String NOT_INSTALLED = "the driver is not installed";
+
     private static final String VANISHED = "it has vanished from the driver's list";
 
     /** NVML lists cards when it starts, so only a new start shows one that has come back. */
@@ -73,7 +75,7 @@ final class NvidiaDriver implements AutoCloseable {
                                     + " was not found; set "
                                     + NvmlLocation.VARIABLE
                                     + " to its path"
-                            : "the driver is not installed");
+                            : NOT_INSTALLED);
         }
         String name = library.get();
         return ask(() -> read(name, missing), Reply::none);

@@ -19,6 +19,14 @@ record PciAddress(long packed) implements Comparable<PciAddress> {
         return Optional.of(new PciAddress(Long.parseLong(digits, 16)));
     }
 
+    String folder() {
+        return "/sys/bus/pci/devices/" + this;
+    }
+
+    PciAddress firstFunction() {
+        return new PciAddress(packed & ~0xfL);
+    }
+
     @Override
     public int compareTo(PciAddress other) {
         return Long.compare(packed, other.packed);

@@ -34,7 +34,7 @@ final class Roster {
      * @param absence the fault of a device that is not among those found
      */
     List<Card> update(List<Card> found, String absence) {
-        List<Card> wholes = found.stream().filter(card -> !card.device().onlyByType()).toList();
+        List<Card> wholes = found.stream().filter(card -> !card.isSlice()).toList();
         Map<String, String> names = names(wholes);
         known.replaceAll(
                 (_, card) ->
@@ -70,7 +70,7 @@ final class Roster {
                 }
             }
         }
-        slices = all.stream().filter(card -> card.device().onlyByType()).toList();
+        slices = all.stream().filter(Card::isSlice).toList();
         return all;
     }
 

@@ -25,6 +25,19 @@ record SystemFiles(Path root) {
         return Files.exists(resolve(path));
     }
 
+    boolean isWritable(String path) {
+        return Files.isWritable(resolve(path));
+    }
+
+    /** The names on the way to a file once links are followed; none if it is not there. */
+    List<String> realPath(String path) {
+        try {
+            return List.of(resolve(path).toRealPath().toString().split("/", -1));
+        } catch (IOException _) {
+            return List.of();
+        }
+    }
+
     Optional<String> text(String path) {
         try (InputStream input = Files.newInputStream(resolve(path))) {
             return Optional.of(new String(input.readNBytes(MAX_BYTES), ISO_8859_1).strip());

@@ -1,5 +1,7 @@
 package dev.berth.agent.discovery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.placement.hardware.Hardware;
 
 import java.io.IOException;
@@ -31,6 +33,21 @@ final class FakeMachine {
         node(0, "0-1,4-5", 8192);
         node(1, "2-3,6-7", 8192);
         allow("0-255", "0-7");
+    }
+
+    static Path compileNvml(Path built) throws IOException, InterruptedException {
+        // Through a shell, because CC may carry arguments.
+        Process compiler =
+                new ProcessBuilder(
+                                "sh",
+                                "-c",
+                                "${CC:-cc} -shared -fPIC -o \"$0\" src/test/c/fake-nvml.c -ldl",
+                                built.resolve("nvml.so").toString())
+                        .redirectErrorStream(true)
+                        .start();
+        String output = compiler.inputReader().readAllAsString();
+        assertThat(compiler.waitFor()).as(output).isZero();
+        return built.resolve("nvml.so");
     }
 
     void topology(int cpu, String name, String value) {

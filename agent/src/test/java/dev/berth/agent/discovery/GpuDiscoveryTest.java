@@ -32,17 +32,7 @@ class GpuDiscoveryTest {
 
     @BeforeAll
     static void compileFakeLibrary() throws Exception {
-        // Through a shell, because CC may carry arguments.
-        Process compiler =
-                new ProcessBuilder(
-                                "sh",
-                                "-c",
-                                "${CC:-cc} -shared -fPIC -o \"$0\" src/test/c/fake-nvml.c -ldl",
-                                built.resolve("nvml.so").toString())
-                        .redirectErrorStream(true)
-                        .start();
-        String output = compiler.inputReader().readAllAsString();
-        assertThat(compiler.waitFor()).as(output).isZero();
+        FakeMachine.compileNvml(built);
     }
 
     @BeforeEach

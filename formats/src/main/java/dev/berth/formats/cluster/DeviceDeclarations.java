@@ -128,8 +128,8 @@ final class DeviceDeclarations {
     private static void exclude(Device device, Hardware found, Node match, List<Outage> outages) {
         for (Device each : found.devices()) {
             boolean slice =
-                    each.onlyByType()
-                            && !device.onlyByType()
+                    isSlice(each)
+                            && !isSlice(device)
                             && !device.pciAddress().isEmpty()
                             && each.pciAddress().equals(device.pciAddress());
             if (slice || each.equals(device)) {
@@ -173,11 +173,15 @@ final class DeviceDeclarations {
             case "uuid" -> device.uuid().equalsIgnoreCase(wanted);
             case "name" -> device.name().equals(wanted);
             case "pci_address" ->
-                    !device.onlyByType()
+                    !isSlice(device)
                             && !device.pciAddress().isEmpty()
                             && plain(device.pciAddress()).equals(plain(wanted));
             default -> device.matchesType(wanted);
         };
+    }
+
+    private static boolean isSlice(Device device) {
+        return device.uuid().startsWith("MIG-");
     }
 
     /** The kernel writes 0000:3b:00.0, nvidia-smi 00000000:3B:00.0, and lspci 3b:00.0. */
