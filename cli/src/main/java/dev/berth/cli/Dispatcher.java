@@ -17,6 +17,7 @@ import dev.berth.cli.job.ResumeCommand;
 import dev.berth.cli.job.RunCommand;
 import dev.berth.cli.job.SubmitCommand;
 import dev.berth.cli.job.WhyCommand;
+import dev.berth.cli.place.DoctorCommand;
 import dev.berth.cli.place.InventoryCommand;
 import dev.berth.cli.place.PlaceCommand;
 import dev.berth.cli.slurm.SacctCommand;
@@ -72,6 +73,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("place", () -> new PlaceCommand(instance));
         own.put("why", () -> new WhyCommand(instance));
         own.put("inventory", () -> new InventoryCommand(instance));
+        own.put("doctor", () -> new DoctorCommand(instance));
 
         slurm.put("sbatch", () -> new SbatchCommand(instance));
         slurm.put("srun", () -> new SrunCommand(instance));

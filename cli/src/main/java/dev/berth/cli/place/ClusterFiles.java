@@ -30,9 +30,12 @@ public final class ClusterFiles {
      * The cluster that the flag's values describe. Files are only parsed in the caller's own JVM.
      */
     public static Inventory inventory(Caller caller, List<String> values) {
+        return ClusterSources.inventory(sources(caller, values));
+    }
+
+    static List<Source> sources(Caller caller, List<String> values) {
         caller.requireOwnProcess();
-        return ClusterSources.inventory(
-                values.stream().map(value -> source(caller, value)).toList());
+        return values.stream().map(value -> source(caller, value)).toList();
     }
 
     /** The view of {@link #inventory}, whose notes go to standard error. */

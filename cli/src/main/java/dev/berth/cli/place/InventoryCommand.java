@@ -9,16 +9,25 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.InventoryText;
 import dev.berth.formats.cluster.ClusterFileWriter;
 import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.config.SlurmExport;
+import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Texts;
+import dev.berth.formats.tree.YamlWriter;
 import dev.berth.placement.view.ClusterView;
 
 import java.util.List;
+import java.util.Optional;
 
 /** {@code berth inventory}: the hardware as understood. */
 public final class InventoryCommand extends FlaggedCommand {
+    private static final List<String> FORMATS = List.of("yaml", "json", "slurm");
+    private static final Flag FORMAT =
+            Flag.valued("format", "yaml|json|slurm", "Export a cluster file, or Slurm's lines");
     private static final FlagParser PARSER =
-            FlagParser.anyOrder(List.of(ClusterFiles.FLAG, CommonFlags.JSON, CommonFlags.HELP));
+            FlagParser.anyOrder(
+                    List.of(ClusterFiles.FLAG, FORMAT, CommonFlags.JSON, CommonFlags.HELP));
 
     private final Instance instance;
 
@@ -28,24 +37,36 @@ public final class InventoryCommand extends FlaggedCommand {
                 new Usage(
                         "berth inventory [FLAGS]",
                         "Show the hardware as Berth understands it",
-                        "The JSON is a cluster file that reads back the same.",
-                        "berth inventory --json > cluster.json"));
+                        "The YAML and the JSON are cluster files that read back the same.",
+                        "berth inventory --format=yaml > cluster.yaml"));
         this.instance = instance;
     }
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
+        refuseOperands(arguments);
+        Optional<String> format =
+                arguments.value(FORMAT, word -> Spelling.oneOf(word, FORMATS, "format"));
+        if (arguments.has(CommonFlags.JSON) && !format.orElse("json").equals("json")) {
+            throw new BadInputException("--json and --format ask for different things; give one");
+        }
+        ClusterView view = cluster(caller, arguments, instance);
+        caller.print(
+                switch (format.orElse(arguments.has(CommonFlags.JSON) ? "json" : "")) {
+                    case "json" -> ClusterFileWriter.write(view);
+                    case "yaml" -> YamlWriter.ofJson(ClusterFileWriter.write(view), "hosts");
+                    case "slurm" -> SlurmExport.write(view.cluster());
+                    default -> InventoryText.write(view);
+                });
+        return ExitStatus.DONE;
+    }
+
+    static void refuseOperands(Arguments arguments) {
         if (!arguments.operands().isEmpty()) {
             throw new BadInputException(
                     Texts.quote(arguments.operands().getFirst())
                             + " is not a flag; give a file as --cluster FILE");
         }
-        ClusterView view = cluster(caller, arguments, instance);
-        caller.print(
-                arguments.has(CommonFlags.JSON)
-                        ? ClusterFileWriter.write(view)
-                        : InventoryText.write(view));
-        return ExitStatus.DONE;
     }
 
     /** The cluster in the files given, or else the live one. */

@@ -8,6 +8,7 @@ import dev.berth.formats.hwloc.HwlocImporter;
 import dev.berth.formats.inventory.Importer;
 import dev.berth.formats.nvidia.NvidiaSmiText;
 import dev.berth.formats.nvidia.NvidiaSmiXml;
+import dev.berth.formats.slurm.config.SlurmImporter;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ final class Importers {
     private static List<Importer> all() {
         List<Importer> all = new ArrayList<>();
         // Slurm
+        all.add(new SlurmImporter());
 
         // NVIDIA
         all.add(new NvidiaSmiXml());

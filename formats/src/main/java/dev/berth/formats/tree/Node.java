@@ -47,6 +47,10 @@ public final class Node {
         return file + ":" + line;
     }
 
+    public int line() {
+        return line;
+    }
+
     public boolean isScalar() {
         return shape == Shape.PLAIN || shape == Shape.QUOTED;
     }

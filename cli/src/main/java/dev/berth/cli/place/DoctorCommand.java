@@ -1,0 +1,52 @@
+package dev.berth.cli.place;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.cli.command.Instance;
+import dev.berth.formats.doctor.Diagnosis;
+import dev.berth.formats.doctor.Doctor;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.flags.Flag;
+import dev.berth.formats.flags.FlagParser;
+
+import java.util.List;
+import java.util.Optional;
+
+/** {@code berth doctor}: what is wrong with the hardware or its configuration. */
+public final class DoctorCommand extends FlaggedCommand {
+    private static final Flag LIVE =
+            Flag.plain("live", "Compare the files with the hosts of the running instance");
+    private static final FlagParser PARSER =
+            FlagParser.anyOrder(
+                    List.of(ClusterFiles.FLAG, LIVE, CommonFlags.JSON, CommonFlags.HELP));
+
+    private final Instance instance;
+
+    public DoctorCommand(Instance instance) {
+        super(
+                PARSER,
+                new Usage(
+                        "berth doctor [FLAGS]",
+                        "Find faults in the hardware or its configuration",
+                        "Compares what is declared with what is detected. Exits 1 on an error.",
+                        "berth doctor --cluster /etc/slurm/slurm.conf --cluster gpu01=smi.xml"));
+        this.instance = instance;
+    }
+
+    @Override
+    protected int run(Caller caller, Arguments arguments) {
+        InventoryCommand.refuseOperands(arguments);
+        Diagnosis diagnosis =
+                arguments.has(ClusterFiles.FLAG)
+                        ? Doctor.examine(
+                                ClusterFiles.sources(caller, arguments.values(ClusterFiles.FLAG)),
+                                arguments.has(LIVE)
+                                        ? Optional.of(instance.controller(caller).cluster())
+                                        : Optional.empty())
+                        : Doctor.examine(instance.controller(caller).cluster());
+        caller.print(arguments.has(CommonFlags.JSON) ? diagnosis.json() : diagnosis.text());
+        return diagnosis.errors() > 0 ? ExitStatus.FAILURE : ExitStatus.DONE;
+    }
+}
