@@ -22,15 +22,16 @@ final class AmdSmiText {
     private static final Pattern BOX_NUMBERS =
             Pattern.compile("\\|\\s*+(\\d++)\\s[^|]*+\\|.*?(?:/(\\d++ [MG]B)|N/A)\\s*+\\|");
 
-    /** Keys that hold others. Indentation is not relied on, since pasting often loses it. */
-    private static final Set<String> SECTIONS = Set.of("ASIC", "BUS", "VRAM", "NUMA", "MEM_USAGE");
-
     private final Source source;
     private final List<String> lines;
     private final Report report;
 
     private @Nullable Card card;
+
+    /** The key that holds the lines in hand. It lasts until the next, as pasting may lose indents. */
     private String section = "";
+
+    private int sectionIndent;
     private List<String> keys = new ArrayList<>();
     private List<String> previousKeys = List.of();
 
@@ -67,7 +68,7 @@ final class AmdSmiText {
             } else if (line.startsWith("+-")) {
                 boxOpen = false;
             } else {
-                key(line, place);
+                key(line, lines.get(at).indexOf(line), place);
             }
         }
         Place end = source.at(lines.size());
@@ -86,15 +87,16 @@ final class AmdSmiText {
         report.checkLastCard(end);
     }
 
-    private void key(String line, Place place) {
+    private void key(String line, int indent, Place place) {
         Matcher entry = KEY.matcher(line);
         if (card == null || !entry.matches()) {
             return;
         }
         String key = entry.group(1);
         keys.add(key);
-        if (entry.group(2).isBlank()) {
-            section = SECTIONS.contains(key) ? key + "." : "other.";
+        if (entry.group(2).isBlank() && (section.isEmpty() || indent <= sectionIndent)) {
+            section = key + ".";
+            sectionIndent = indent;
         } else {
             card.put(section + key, entry.group(2), place);
         }

@@ -109,15 +109,11 @@ final class Report {
                     device.numaNode = card.numaNode;
                     devices.put(index, device);
                 });
-        devices.forEach(
-                (one, first) ->
-                        devices.forEach(
-                                (other, second) -> {
-                                    if (one < other) {
-                                        link(one, other)
-                                                .ifPresent(link -> host.link(first, second, link));
-                                    }
-                                }));
+        if (routes.values().stream().anyMatch(Route::isTyped)) {
+            addLinks(host, devices, survey);
+        } else {
+            survey.afterAll(() -> addLinks(host, devices, survey));
+        }
         if (!routes.keySet().stream().allMatch(cards.keySet()::containsAll)) {
             survey.note(
                     source.name()
@@ -128,7 +124,23 @@ final class Report {
         }
     }
 
-    private Optional<Link> link(int one, int other) {
+    private void addLinks(HostSketch host, Map<Integer, DeviceSketch> devices, Survey survey) {
+        // NUMA nodes alone must not overrule another file that has seen an XGMI link.
+        boolean wiredElsewhere =
+                survey.hosts().stream()
+                        .filter(sketch -> sketch.names.equals(host.names))
+                        .anyMatch(sketch -> sketch.evidence == Evidence.DETECTED && !sketch.links.isEmpty());
+        devices.forEach(
+                (one, first) ->
+                        devices.forEach(
+                                (other, second) -> {
+                                    if (one < other) {
+                                        link(one, other, wiredElsewhere).ifPresent(link -> host.link(first, second, link));
+                                    }
+                                }));
+    }
+
+    private Optional<Link> link(int one, int other, boolean wiredElsewhere) {
         Card first = Objects.requireNonNull(cards.get(one));
         Card second = Objects.requireNonNull(cards.get(other));
         if (!first.bus.isEmpty() && slot(first).equals(slot(second))) {
@@ -138,8 +150,8 @@ final class Report {
                 first.numaNode != null
                         && second.numaNode != null
                         && !first.numaNode.equals(second.numaNode);
-        Route route = routes.get(List.of(one, other));
-        if (route == null || !route.isTyped()) {
+        Route route = routes.getOrDefault(List.of(one, other), new Route());
+        if (!route.isTyped() && wiredElsewhere) {
             return Optional.empty();
         }
         return route.link().or(() -> apart ? Optional.of(Link.SYS) : Optional.empty());

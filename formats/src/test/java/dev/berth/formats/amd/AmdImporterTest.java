@@ -58,11 +58,18 @@ class AmdImporterTest {
     @CsvSource({
         "rocm-smi-topology.txt, 0-1 NV1; 0-2 SYS; 1-2 PIX",
         "amd-smi-topology.txt, 0-1 NV4; 0-2 SYS",
+        "amd-smi-static.txt, 0-1 SYS",
         "rocm-smi.json, 0-1 NV1",
         "amd-smi.json, 0-1 NV2"
     })
     void linksBecomeClasses(String sample, String links) {
         assertThat(String.join("; ", Sketches.links(read(sample)))).isEqualTo(links);
+    }
+
+    @Test
+    void aKeyWithNoValueDoesNotEndItsSection() {
+        String text = Sketches.sample("amd-smi-static.txt").replace(" AMD Instinct MI210", "");
+        assertThat(Sketches.host(IMPORTER, text).devices.getFirst().model).isEqualTo("AMD Instinct MI210");
     }
 
     @Test

@@ -31,6 +31,7 @@ public final class Sketches {
         assertThat(importer.recognises(source.text())).isTrue();
         Survey survey = new Survey(List.of(source));
         importer.read(source, survey);
+        survey.finish();
         return survey;
     }
 
