@@ -28,7 +28,9 @@ final class AmdSmiText {
 
     private @Nullable Card card;
 
-    /** The key that holds the lines in hand. It lasts until the next, as pasting may lose indents. */
+    /**
+     * The key that holds the lines in hand. It lasts until the next, as pasting may lose indents.
+     */
     private String section = "";
 
     private int sectionIndent;

@@ -129,13 +129,17 @@ final class Report {
         boolean wiredElsewhere =
                 survey.hosts().stream()
                         .filter(sketch -> sketch.names.equals(host.names))
-                        .anyMatch(sketch -> sketch.evidence == Evidence.DETECTED && !sketch.links.isEmpty());
+                        .anyMatch(
+                                sketch ->
+                                        sketch.evidence == Evidence.DETECTED
+                                                && !sketch.links.isEmpty());
         devices.forEach(
                 (one, first) ->
                         devices.forEach(
                                 (other, second) -> {
                                     if (one < other) {
-                                        link(one, other, wiredElsewhere).ifPresent(link -> host.link(first, second, link));
+                                        link(one, other, wiredElsewhere)
+                                                .ifPresent(link -> host.link(first, second, link));
                                     }
                                 }));
     }

@@ -8,11 +8,24 @@ import java.util.Map;
 /** Names for common data-centre devices, since many files give only a PCI id or a board's code. */
 public final class PciModels {
     private static final Map<String, String> MAKERS =
-            Map.of("10de", "NVIDIA", "1002", "AMD", "15b3", "Mellanox", "8086", "Intel");
+            Map.of(
+                    "10de",
+                    "NVIDIA",
+                    "1002",
+                    "AMD",
+                    "15b3",
+                    "Mellanox",
+                    "8086",
+                    "Intel",
+                    "14e4",
+                    "Broadcom",
+                    "17db",
+                    "HPE");
 
     private static final Map<String, String> NAMES = new HashMap<>();
 
     static {
+        family("17db", "", "0501=Slingshot");
         family(
                 "10de",
                 "",

@@ -69,7 +69,8 @@ class AmdImporterTest {
     @Test
     void aKeyWithNoValueDoesNotEndItsSection() {
         String text = Sketches.sample("amd-smi-static.txt").replace(" AMD Instinct MI210", "");
-        assertThat(Sketches.host(IMPORTER, text).devices.getFirst().model).isEqualTo("AMD Instinct MI210");
+        assertThat(Sketches.host(IMPORTER, text).devices.getFirst().model)
+                .isEqualTo("AMD Instinct MI210");
     }
 
     @Test

@@ -1,20 +1,24 @@
 package dev.berth.formats.fabric;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.cluster.ClusterFileWriter;
 import dev.berth.formats.cluster.ClusterSources;
-import dev.berth.placement.view.ClusterView;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.berth.placement.Placer;
-import dev.berth.placement.request.Request;
-import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.inventory.Sketches;
-import org.junit.jupiter.api.Test;
+import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.placement.Placer;
 import dev.berth.placement.answer.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.Allocator.Assessment;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import java.util.List;
 
 class FabricAnswersTest {
     private static ClusterView read(String text) {
@@ -48,7 +52,8 @@ class FabricAnswersTest {
     void theFablibCallSurvivesAnExport() {
         ClusterView view = read(Sketches.sample("fabric-hosts.json"));
         for (ClusterView each : List.of(view, read(ClusterFileWriter.write(view)))) {
-            Assessment assessment = assess(each, "-c8 --mem=15.5G --tmp=100G --gres=gpu:1,nic:ConnectX-6:1");
+            Assessment assessment =
+                    assess(each, "-c8 --mem=15.5G --tmp=100G --gres=gpu:1,nic:ConnectX-6:1");
             assertThat(new AnswerText(assessment).full())
                     .contains(
                             "Nothing is reserved on FABRIC",
