@@ -1,5 +1,6 @@
 package dev.berth.formats.cluster;
 
+import dev.berth.formats.inventory.PciAddresses;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;
 import dev.berth.placement.hardware.Device;
@@ -10,7 +11,6 @@ import dev.berth.placement.view.Outage;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -175,18 +175,14 @@ final class DeviceDeclarations {
             case "pci_address" ->
                     !isSlice(device)
                             && !device.pciAddress().isEmpty()
-                            && plain(device.pciAddress()).equals(plain(wanted));
+                            && PciAddresses.normal(device.pciAddress())
+                                    .equals(PciAddresses.normal(wanted));
             default -> device.matchesType(wanted);
         };
     }
 
     private static boolean isSlice(Device device) {
         return device.uuid().startsWith("MIG-");
-    }
-
-    /** The kernel writes 0000:3b:00.0, nvidia-smi 00000000:3B:00.0, and lspci 3b:00.0. */
-    private static String plain(String address) {
-        return address.toLowerCase(Locale.ROOT).replaceFirst("^0{4,8}:|^0+(?=\\w{4}:)", "");
     }
 
     private static String listed(List<Device> devices) {
