@@ -213,7 +213,7 @@ class ClusterSourcesTest {
             textBlock =
                     """
                     ``                                   → f: the file is empty
-                    NodeName=a CPUs=4                    → f: this is not a cluster file
+                    Host=a CPUs=4                        → f: this is not a cluster file
                     hosts: []                            → the cluster has no hosts
                     host: []                             → did you mean hosts?
                     hosts: [{name: a}, {name: a}]        → a is already described at f:1
