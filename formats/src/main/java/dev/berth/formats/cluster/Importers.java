@@ -25,16 +25,18 @@ final class Importers {
         // Slurm
         all.add(new SlurmImporter());
 
+        // AMD goes before NVIDIA, whose matrix has the same labels as rocm-smi's.
+        all.add(new AmdImporter());
+
         // NVIDIA
         all.add(new NvidiaSmiXml());
         all.add(new NvidiaSmiText());
 
-        // hwloc, AMD and FABRIC
+        // hwloc and FABRIC
         all.add(new HwlocImporter());
         all.add(new GraphImporter());
         all.add(new HostListImporter());
         all.add(new WorkerInventoryImporter());
-        all.add(new AmdImporter());
 
         return List.copyOf(all);
     }

@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.cluster.ClusterSources;
 import dev.berth.formats.inventory.HostSketch;
 import dev.berth.formats.inventory.Sketches;
+import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.hardware.Link;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
+import java.util.List;
 
 class AmdImporterTest {
     private static final AmdImporter IMPORTER = new AmdImporter();
@@ -38,6 +43,14 @@ class AmdImporterTest {
                 .containsExactly(
                         tuple(0, "AMD Instinct MI210", "0000:11:00.0", 65520L),
                         tuple(1, "AMD Instinct MI210", "0000:21:00.0", 65520L));
+    }
+
+    @Test
+    void matricesAloneAreNotTakenForNvidias() {
+        String text = Sketches.sample("rocm-smi-topology.txt").replaceFirst("(?s)=+ Numa.*", "");
+        Hardware hardware =
+                ClusterSources.read(List.of(Sketches.source(text))).host(0).host().hardware();
+        assertThat(hardware.link("gpu0", "gpu1")).isEqualTo(Link.NV1);
     }
 
     @Test
