@@ -79,9 +79,21 @@ final class SurveyMerger {
                     merged.put(name, host);
                     draft.hosts.put(name, named(host, name));
                 });
+        checkNames("partition", survey.partitions.keySet());
+        checkNames("switch", survey.switches.keySet());
         draft.partitions.putAll(survey.partitions);
         draft.switches.putAll(survey.switches);
         draft.settings = survey.settings;
+    }
+
+    private static void checkNames(String what, Set<String> names) {
+        for (String name : names) {
+            if (!Values.isName(name)) {
+                throw new BadInputException(
+                        "%s cannot be a %s's name; use A-Z, a-z, 0-9 and . _ + -"
+                                .formatted(Texts.quote(name), what));
+            }
+        }
     }
 
     private static void add(Map<String, List<HostSketch>> byHost, String name, HostSketch sketch) {
