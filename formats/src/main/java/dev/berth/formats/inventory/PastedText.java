@@ -42,7 +42,12 @@ final class PastedText {
     private PastedText() {}
 
     static String clean(String pasted) {
-        String text = INVISIBLE.matcher(ODD_SPACE.matcher(pasted).replaceAll(" ")).replaceAll("");
+        String text =
+                isAscii(pasted)
+                        ? pasted
+                        : INVISIBLE
+                                .matcher(ODD_SPACE.matcher(pasted).replaceAll(" "))
+                                .replaceAll("");
         if (text.indexOf('\033') >= 0) {
             text = ESCAPE.matcher(text).replaceAll("");
         }
@@ -58,7 +63,7 @@ final class PastedText {
         Matcher prompt = PROMPT.matcher("");
         for (int at = 0; at < lines.length; at++) {
             String line = lines[at];
-            if (line.length() <= MAX_PROMPT && prompt.reset(line).matches()) {
+            if (couldBePrompt(line) && prompt.reset(line).matches()) {
                 lines[at] = "";
             } else if (line.stripTrailing().endsWith("| |")
                     && !line.stripLeading().startsWith("|")) {
@@ -69,6 +74,26 @@ final class PastedText {
             }
         }
         return String.join("\n", lines);
+    }
+
+    private static boolean isAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) > 0x7f) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Spares the pattern nearly every line of a large file: JSON, XML and Key=value. */
+    private static boolean couldBePrompt(String line) {
+        String bare = line.stripLeading();
+        int at = 0;
+        while (at < bare.length() && Character.isLetterOrDigit(bare.charAt(at))) {
+            at++;
+        }
+        return line.length() <= MAX_PROMPT
+                && (at == bare.length() || "=\"<".indexOf(bare.charAt(at)) < 0);
     }
 
     private static void unquote(String[] lines) {
