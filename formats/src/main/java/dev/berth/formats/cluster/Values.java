@@ -2,6 +2,7 @@ package dev.berth.formats.cluster;
 
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Names;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Texts;
@@ -19,7 +20,6 @@ import java.util.regex.Pattern;
 final class Values {
     private static final int MAX_TEXT = 1024;
     private static final int MAX_LISTED = 16;
-    private static final Pattern NAME = Pattern.compile("\\w[\\w.+-]*");
     private static final Pattern DECIMAL =
             Pattern.compile("-?\\d{0,20}\\.?\\d{1,40}(?:[eE][+-]?\\d{1,3})?");
 
@@ -65,15 +65,15 @@ final class Values {
     }
 
     static boolean isName(String text) {
-        return NAME.matcher(text).matches();
+        return Names.isName(text);
     }
 
     private static String name(Node node, String name) {
-        if (!isName(name)) {
-            throw node.fault(
-                    Texts.quote(name) + " cannot be a name; use A-Z, a-z, 0-9 and . _ + -");
+        try {
+            return Names.checked(name);
+        } catch (BadInputException fault) {
+            throw node.fault(fault.getMessage());
         }
-        return name;
     }
 
     /** A host list, or a list of them. */

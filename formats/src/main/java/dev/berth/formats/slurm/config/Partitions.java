@@ -3,6 +3,7 @@ package dev.berth.formats.slurm.config;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Names;
 import dev.berth.formats.text.Numbers;
 import dev.berth.formats.text.Sizes;
 import dev.berth.placement.cluster.Defaults;
@@ -88,8 +89,7 @@ final class Partitions {
     }
 
     private static String name(Statement line) {
-        return line.value("PartitionName")
-                .filter(name -> !name.isBlank())
+        return line.read(Names::checked, "PartitionName")
                 .orElseThrow(() -> line.fault("PartitionName= has no name"));
     }
 
@@ -131,8 +131,7 @@ final class Partitions {
         Map<String, Set<String>> shown = new LinkedHashMap<>();
         nodes.reported.forEach(
                 (host, node) -> {
-                    for (String name :
-                            NodeLine.commaList(node.statement().value("Partitions").orElse(""))) {
+                    for (String name : node.statement().names("Partitions")) {
                         shown.computeIfAbsent(name, _ -> new LinkedHashSet<>()).add(host);
                     }
                 });
@@ -219,7 +218,7 @@ final class Partitions {
 
     private Set<String> members(Statement line, Nodes nodes, Set<String> known, boolean areListed) {
         Set<String> hosts = new LinkedHashSet<>();
-        for (String name : line.read(HostLists::expand, "Nodes").orElse(List.of())) {
+        for (String name : line.names("Nodes")) {
             Statement set = nodeSets.get(name);
             if (name.equalsIgnoreCase("ALL")) {
                 hosts.addAll(known);
@@ -251,7 +250,7 @@ final class Partitions {
 
     private static List<String> nodeSet(Statement set, Nodes nodes, Set<String> known) {
         List<String> hosts = new ArrayList<>();
-        for (String name : set.read(HostLists::expand, "Nodes").orElse(List.of())) {
+        for (String name : set.names("Nodes")) {
             hosts.addAll(name.equalsIgnoreCase("ALL") ? known : List.of(name));
         }
         set.value("Feature")

@@ -7,6 +7,7 @@ import dev.berth.formats.inventory.Importer;
 import dev.berth.formats.inventory.Place;
 import dev.berth.formats.inventory.Source;
 import dev.berth.formats.inventory.Survey;
+import dev.berth.formats.slurm.Constraints;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.hardware.Hardware;
@@ -83,8 +84,8 @@ public final class SlurmImporter implements Importer {
                         .orElse(source.at(0));
         HostSketch sketch = survey.host(names, place, Evidence.DECLARED);
         host.shape().ifPresent(shape -> processors(shape, sketch, survey));
-        host.reported().ifPresent(node -> amounts(node, sketch));
-        host.declared().ifPresent(node -> amounts(node, sketch));
+        host.reported().ifPresent(node -> amounts(node, sketch, survey));
+        host.declared().ifPresent(node -> amounts(node, sketch, survey));
         sketch.outage = host.outage().isEmpty() ? null : host.outage();
         devices(host, sketch, survey);
         host.reported().ifPresent(node -> use(node, sketch, survey));
@@ -104,7 +105,7 @@ public final class SlurmImporter implements Importer {
         }
     }
 
-    private static void amounts(NodeLine node, HostSketch sketch) {
+    private static void amounts(NodeLine node, HostSketch sketch, Survey survey) {
         if (node.memoryMib() > 0) {
             sketch.memoryMib = node.memoryMib();
             sketch.systemMemoryMib = Math.min(node.systemMemoryMib(), node.memoryMib());
@@ -112,7 +113,16 @@ public final class SlurmImporter implements Importer {
         if (node.diskMib() > 0) {
             sketch.diskMib = node.diskMib();
         }
-        sketch.features.addAll(node.features());
+        for (String feature : node.features()) {
+            if (Constraints.isFeatureName(feature)) {
+                sketch.features.add(feature);
+            } else {
+                survey.note(
+                        "No constraint can name the feature "
+                                + Texts.quote(feature)
+                                + ", so it was left out.");
+            }
+        }
         sketch.weight = node.weight();
         sketch.systemLogicalCpus = node.systemCpus();
         sketch.systemCoreCount = node.systemCpus().isEmpty() ? node.systemCoreCount() : 0;

@@ -2,6 +2,8 @@ package dev.berth.formats.slurm.config;
 
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.inventory.Place;
+import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Names;
 import dev.berth.formats.text.Numbers;
 import dev.berth.formats.text.Texts;
 
@@ -55,6 +57,12 @@ public record Statement(Place place, List<Setting> settings) {
         } catch (BadInputException | IllegalArgumentException problem) {
             throw fault(keys[0] + ": " + problem.getMessage());
         }
+    }
+
+    /** The names in a list or host list; none if the key is not set. */
+    List<String> names(String key) {
+        return read(text -> HostLists.expand(text).stream().map(Names::checked).toList(), key)
+                .orElse(List.of());
     }
 
     /** A whole number, or 0 if none of the keys is set. */

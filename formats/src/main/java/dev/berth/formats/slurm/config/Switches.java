@@ -1,6 +1,7 @@
 package dev.berth.formats.slurm.config;
 
 import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Names;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.NetworkSwitch;
 
@@ -34,18 +35,14 @@ final class Switches {
 
     void declare(Statement line) {
         String name =
-                line.value("SwitchName", "BlockName")
-                        .filter(text -> !text.isBlank())
+                line.read(Names::checked, "SwitchName", "BlockName")
                         .orElseThrow(() -> line.fault("this switch has no name"));
         if (line.startsWith("BlockName")) {
             notes.add("Each block of topology.conf was read as a leaf switch.");
         }
-        List<String> below = line.read(HostLists::expand, "Switches").orElse(List.of());
+        List<String> below = line.names("Switches");
         // scontrol also lists, for an upper switch, every node beneath it.
-        List<String> hosts =
-                below.isEmpty()
-                        ? line.read(HostLists::expand, "Nodes").orElse(List.of())
-                        : List.of();
+        List<String> hosts = below.isEmpty() ? line.names("Nodes") : List.of();
         if (entries.put(name, new Entry(line, new NetworkSwitch(name, hosts, below))) != null) {
             throw line.fault("the switch " + Texts.quote(name) + " is declared twice; remove one");
         }
