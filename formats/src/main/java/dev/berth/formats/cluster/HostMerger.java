@@ -6,6 +6,8 @@ import dev.berth.formats.inventory.Evidence;
 import dev.berth.formats.inventory.HostSketch;
 import dev.berth.formats.inventory.Inventory;
 import dev.berth.formats.inventory.Place;
+import dev.berth.formats.slurm.Constraints;
+import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.DeviceLink;
@@ -51,6 +53,7 @@ final class HostMerger {
     private final Map<HardwareKey, Hardware> built = new HashMap<>();
 
     Merged merge(List<HostSketch> sketches) {
+        sketches.forEach(HostMerger::checkFeatures);
         List<HostSketch> ranked = sketches.size() == 1 ? sketches : DeviceMatcher.ranked(sketches);
         Place place = ranked.getFirst().place;
         Set<String> notes = new LinkedHashSet<>();
@@ -71,6 +74,16 @@ final class HostMerger {
                 new Entry(host, busy, List.copyOf(outages)),
                 new Inventory.Account(sketches, devices.identities),
                 notes);
+    }
+
+    private static void checkFeatures(HostSketch sketch) {
+        for (String feature : sketch.features) {
+            if (!Constraints.isFeatureName(feature)) {
+                throw sketch.place.fault(
+                        Texts.quote(feature)
+                                + " cannot be a feature; use one word without & | * ! or brackets");
+            }
+        }
     }
 
     private CoreLayout layout(List<HostSketch> ranked, List<MatchedDevice> matched) {

@@ -95,8 +95,8 @@ final class MatchedDevice {
     /** The first sketch's word that is not empty. */
     String text(Function<DeviceSketch, String> field) {
         for (DeviceSketch sketch : sketches) {
-            if (!field.apply(sketch).isEmpty()) {
-                return field.apply(sketch);
+            if (!field.apply(sketch).isBlank()) {
+                return field.apply(sketch).strip();
             }
         }
         return "";

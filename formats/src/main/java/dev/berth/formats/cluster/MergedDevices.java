@@ -180,7 +180,7 @@ final class MergedDevices {
                             + " cuts the cards' names short, so a type may not match; add the"
                             + " output of nvidia-smi -L.");
         }
-        return device.model(named == null ? "" : named.model).build();
+        return device.model(named == null ? "" : named.model.strip()).build();
     }
 
     private IdSet localCpus(MatchedDevice device) {
