@@ -67,9 +67,9 @@ static void read_output(const Order *order, Task *task, int number) {
 
     size_t ready = held->size;
     if (order->whole_lines && count > 0) {
-        const char *newline = memrchr(held->data, '\n', held->size);
-        if (newline) ready = newline + 1 - held->data;
-        else if (held->size < LINE_LIMIT) ready = 0;
+        /* A progress bar ends its lines with carriage returns. */
+        while (ready && held->data[ready - 1] != '\n' && held->data[ready - 1] != '\r') ready--;
+        if (!ready && held->size >= LINE_LIMIT) ready = held->size;
     }
     add_piece(task, number, held->data, ready);
     memmove(held->data, held->data + ready, held->size -= ready);

@@ -21,6 +21,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -182,6 +183,13 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                     home.path()
                             + " belongs to another user, and a personal instance serves only its"
                             + " owner. Set BERTH_HOME to a folder of your own");
+        }
+        if (Files.getPosixFilePermissions(home.path()).contains(PosixFilePermission.OTHERS_WRITE)) {
+            throw new CommandFailure(
+                    "anyone can write to "
+                            + home.path()
+                            + ", so it is no safe place for an instance. Set BERTH_HOME to a"
+                            + " private folder");
         }
     }
 

@@ -10,6 +10,7 @@ import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.slurm.job.JobVariables;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
@@ -90,7 +91,7 @@ public final class ForegroundJob {
                         onHosts(output),
                         onHosts(error),
                         append,
-                        !given.has(UNBUFFERED) || given.has(LABEL));
+                        given.has(LABEL) || (!given.has(UNBUFFERED) && mayHaveSeveralTasks()));
         boolean stopOnFailure =
                 given.value(STOP_ON_FAILURE).filter(value -> !value.equals("0")).isPresent();
         program =
@@ -127,6 +128,16 @@ public final class ForegroundJob {
 
     private static String here(String pattern) {
         return onHosts(pattern).isEmpty() ? pattern : "";
+    }
+
+    /** A lone task has nobody's lines to garble, and may print a prompt. */
+    private boolean mayHaveSeveralTasks() {
+        return isStep()
+                || JobVariables.countsTasks(request)
+                || !request.all(Requirement.HostCount.class).isEmpty()
+                || request.names(Requirement.Names.Selector.REQUIRED_HOSTS).size() > 1
+                || request.all(Requirement.Devices.class).stream()
+                        .anyMatch(devices -> devices.scope() == Requirement.Devices.Scope.TASK);
     }
 
     boolean isStep() {

@@ -48,6 +48,17 @@ final class ForegroundIT {
     }
 
     @Test
+    void promptsAndProgressBarsAreNotHeldBack() {
+        String wait =
+                "; "
+                        + Lab.until("seen")
+                        + "' | { read -n 4 start; echo $start; touch seen; cat >/dev/null; }; rm"
+                        + " seen";
+        assertThat(lab.output("berth run sh -c 'printf name:" + wait)).isEqualTo("name");
+        assertThat(lab.output("srun -n2 sh -c 'printf \"step\\r\"" + wait)).isEqualTo("step");
+    }
+
+    @Test
     void outputGoesToSharedOrSeparateFiles() {
         lab.output(
                 "srun -N2 -o all-%j.txt printenv SLURM_PROCID && srun -N2 -o task-%t.txt printenv"

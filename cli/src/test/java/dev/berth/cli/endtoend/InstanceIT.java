@@ -46,6 +46,12 @@ final class InstanceIT {
     }
 
     @Test
+    void aStateFolderThatAnyoneCanWriteToIsRefused() {
+        assertThat(lab.run("mkdir -m 777 open && BERTH_HOME=open berth up").error())
+                .contains("anyone can write");
+    }
+
+    @Test
     void onRealHardwareTasksArePinnedWithinTheDaemonsOwnCpus() {
         String cpu = lab.output("sed -n 's/^Cpus_allowed_list:.*[^0-9]//p' /proc/self/status");
         lab.output("taskset -c " + cpu + " berth up");

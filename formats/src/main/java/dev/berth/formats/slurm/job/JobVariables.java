@@ -198,7 +198,7 @@ public final class JobVariables {
                 Integer.toString(position));
     }
 
-    private static boolean countsTasks(Request request) {
+    public static boolean countsTasks(Request request) {
         return Stream.of(Quantity.TASKS, Quantity.TASKS_PER_HOST, Quantity.TASKS_PER_GPU)
                 .anyMatch(quantity -> request.count(quantity).isPresent());
     }
