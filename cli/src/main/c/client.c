@@ -24,7 +24,7 @@
 #define SYSTEM_HOME "/var/lib/berth"
 #endif
 
-enum { PROTOCOL_VERSION = 1, CHANNELS = 5, INPUT_CHUNK = 64 * 1024, RECONNECT_MILLIS = 100 };
+enum { PROTOCOL_VERSION = 1, CHANNELS = 5, INPUT_CHUNK = 64 * 1024, RECONNECT_MILLIS = 100, MAX_MOVES = 3 };
 
 static char installation[PATH_MAX], home[PATH_MAX], host[HOST_NAME_MAX + 1];
 static const char *program;
@@ -224,6 +224,8 @@ static void resume(void) {
 }
 
 static void move_to_own_jvm(const Buffer *command_line) {
+    static int moves;
+    if (++moves > MAX_MOVES) fail("a fault in Berth itself: the daemon keeps handing this command back", "");
     hang_up();
     start_own_jvm();
     greet(command_line);

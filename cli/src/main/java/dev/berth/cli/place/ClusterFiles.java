@@ -35,6 +35,11 @@ public final class ClusterFiles {
 
     static List<Source> sources(Caller caller, List<String> values) {
         caller.requireOwnProcess();
+        return sourcesHere(caller, values);
+    }
+
+    /** For a command that also needs the controller, which only the daemon can call. */
+    static List<Source> sourcesHere(Caller caller, List<String> values) {
         return values.stream().map(value -> source(caller, value)).toList();
     }
 

@@ -10,6 +10,7 @@ import dev.berth.formats.doctor.Doctor;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.placement.view.ClusterView;
 
 import java.util.List;
 import java.util.Optional;
@@ -38,15 +39,19 @@ public final class DoctorCommand extends FlaggedCommand {
     @Override
     protected int run(Caller caller, Arguments arguments) {
         InventoryCommand.refuseOperands(arguments);
-        Diagnosis diagnosis =
-                arguments.has(ClusterFiles.FLAG)
-                        ? Doctor.examine(
-                                ClusterFiles.sources(caller, arguments.values(ClusterFiles.FLAG)),
-                                arguments.has(LIVE)
-                                        ? Optional.of(instance.controller(caller).cluster())
-                                        : Optional.empty())
-                        : Doctor.examine(instance.controller(caller).cluster());
+        Diagnosis diagnosis = examine(caller, arguments);
         caller.print(arguments.has(CommonFlags.JSON) ? diagnosis.json() : diagnosis.text());
         return diagnosis.errors() > 0 ? ExitStatus.FAILURE : ExitStatus.DONE;
+    }
+
+    private Diagnosis examine(Caller caller, Arguments arguments) {
+        List<String> files = arguments.values(ClusterFiles.FLAG);
+        if (!files.isEmpty() && !arguments.has(LIVE)) {
+            return Doctor.examine(ClusterFiles.sources(caller, files), Optional.empty());
+        }
+        ClusterView live = instance.controller(caller).cluster();
+        return files.isEmpty()
+                ? Doctor.examine(live)
+                : Doctor.examine(ClusterFiles.sourcesHere(caller, files), Optional.of(live));
     }
 }

@@ -52,6 +52,17 @@ final class InstanceIT {
     }
 
     @Test
+    void doctorComparesDeclarationsWithTheLiveHosts() {
+        lab.up();
+        lab.write(
+                "slurm.conf",
+                "NodeName=n1 Sockets=2 CoresPerSocket=4 RealMemory=16000 Gres=gpu:h100:2");
+        Lab.Result result = lab.run("berth doctor --live --cluster slurm.conf");
+        assertThat(result.status()).as("%s", result).isEqualTo(1);
+        assertThat(result.output()).contains("h100", "A100", "slurm.conf:1");
+    }
+
+    @Test
     void onRealHardwareTasksArePinnedWithinTheDaemonsOwnCpus() {
         String cpu = lab.output("sed -n 's/^Cpus_allowed_list:.*[^0-9]//p' /proc/self/status");
         lab.output("taskset -c " + cpu + " berth up");
