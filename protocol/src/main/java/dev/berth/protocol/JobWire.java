@@ -1,6 +1,5 @@
 package dev.berth.protocol;
 
-import static dev.berth.protocol.Wire.map;
 
 import dev.berth.protocol.wire.ExitMessage;
 import dev.berth.protocol.wire.JobMessage;
@@ -8,7 +7,6 @@ import dev.berth.protocol.wire.JobSpecMessage;
 import dev.berth.protocol.wire.LabelCode;
 import dev.berth.protocol.wire.LabelMessage;
 import dev.berth.protocol.wire.OutcomeMessage;
-import dev.berth.protocol.wire.ProgramMessage;
 import dev.berth.protocol.wire.ProgressMessage;
 import dev.berth.protocol.wire.StateCode;
 import dev.berth.protocol.wire.UserMessage;
@@ -16,10 +14,8 @@ import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Outcome;
-import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Progress;
 import dev.berth.scheduler.job.State;
-import dev.berth.scheduler.job.Streams;
 import dev.berth.scheduler.job.User;
 
 import java.time.Duration;
@@ -80,7 +76,7 @@ public final class JobWire {
                 JobSpecMessage.newBuilder()
                         .setName(spec.name())
                         .setRequest(RequestWire.encode(spec.request()))
-                        .setProgram(encode(spec.program()));
+                        .setProgram(ProgramWire.encode(spec.program()));
         spec.timeLimit().map(Duration::toMillis).ifPresent(message::setTimeLimitMillis);
         spec.labels()
                 .forEach(
@@ -100,7 +96,7 @@ public final class JobWire {
                 message.getName(),
                 RequestWire.decode(message.getRequest()),
                 duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis()),
-                decode(message.getProgram()),
+                ProgramWire.decode(message.getProgram()),
                 labels);
     }
 
@@ -110,39 +106,6 @@ public final class JobWire {
 
     public static State decode(StateCode code) {
         return STATES.decode(code);
-    }
-
-    static ProgramMessage encode(Program program) {
-        Streams streams = program.streams();
-        return ProgramMessage.newBuilder()
-                .addAllArguments(map(program.arguments(), NativeText::encode))
-                .setScriptHash(program.scriptHash())
-                .setEnvironmentHash(program.environmentHash())
-                .setDirectory(NativeText.encode(program.directory()))
-                .setUmask(program.umask())
-                .setInput(NativeText.encode(streams.input()))
-                .setOutput(NativeText.encode(streams.output()))
-                .setError(NativeText.encode(streams.error()))
-                .setAppend(streams.append())
-                .setWholeLines(streams.wholeLines())
-                .setStopOnFailure(program.stopOnFailure())
-                .build();
-    }
-
-    static Program decode(ProgramMessage message) {
-        return new Program(
-                map(message.getArgumentsList(), NativeText::decode),
-                message.getScriptHash(),
-                message.getEnvironmentHash(),
-                NativeText.decode(message.getDirectory()),
-                message.getUmask(),
-                new Streams(
-                        NativeText.decode(message.getInput()),
-                        NativeText.decode(message.getOutput()),
-                        NativeText.decode(message.getError()),
-                        message.getAppend(),
-                        message.getWholeLines()),
-                message.getStopOnFailure());
     }
 
     static ProgressMessage encode(Progress progress) {

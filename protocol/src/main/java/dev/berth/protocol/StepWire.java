@@ -71,7 +71,7 @@ public final class StepWire {
                 StepSpecMessage.newBuilder()
                         .setName(spec.name())
                         .setRequest(RequestWire.encode(spec.request()))
-                        .setProgram(JobWire.encode(spec.program()))
+                        .setProgram(ProgramWire.encode(spec.program()))
                         .setSharing(SHARINGS.encode(spec.sharing()));
         spec.timeLimit().map(Duration::toMillis).ifPresent(message::setTimeLimitMillis);
         return message.build();
@@ -82,7 +82,7 @@ public final class StepWire {
                 message.getName(),
                 RequestWire.decode(message.getRequest()),
                 JobWire.duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis()),
-                JobWire.decode(message.getProgram()),
+                ProgramWire.decode(message.getProgram()),
                 SHARINGS.decode(message.getSharing()));
     }
 

@@ -20,9 +20,15 @@ public record Program(
         boolean stopOnFailure) {
     public Program {
         arguments = List.copyOf(arguments);
-        if (arguments.isEmpty()) {
-            throw new IllegalArgumentException("a program needs a command");
-        }
+    }
+
+    /** Runs nothing: its job only holds hardware for steps, until it is released. */
+    public static Program holding(String directory) {
+        return new Program(List.of(), "", "", directory, 0, Streams.RELAYED, false);
+    }
+
+    public boolean isHolding() {
+        return arguments.isEmpty();
     }
 
     /** A batch script runs once, on the job's first host. A command runs once for each task. */
