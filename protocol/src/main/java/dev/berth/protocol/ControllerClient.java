@@ -25,6 +25,7 @@ import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.User;
@@ -248,6 +249,17 @@ public final class ControllerClient {
                                 .setData(data)
                                 .build())
                 .getFinished();
+    }
+
+    /** Resizes the terminal of a step whose task 0 is on the host. */
+    public void resizeTerminal(StepId step, String host, Setup.TerminalSize size) {
+        var _ =
+                call(
+                        stub::writeInput,
+                        WriteInputMessage.newBuilder()
+                                .setPart(StepWire.encode(step, host))
+                                .setResize(ProgramWire.encode(size))
+                                .build());
     }
 
     private static <C, R> R call(Function<C, R> method, C call) {

@@ -1,6 +1,5 @@
 package dev.berth.protocol;
 
-
 import dev.berth.protocol.wire.ExitMessage;
 import dev.berth.protocol.wire.JobMessage;
 import dev.berth.protocol.wire.JobSpecMessage;

@@ -3,8 +3,16 @@ package dev.berth.protocol;
 import static dev.berth.protocol.Wire.map;
 
 import dev.berth.protocol.wire.ProgramMessage;
+import dev.berth.protocol.wire.SetupMessage;
+import dev.berth.protocol.wire.TerminalSizeMessage;
 import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.Streams;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.OptionalInt;
 
 /** Maps what a step runs. */
 final class ProgramWire {
@@ -24,6 +32,7 @@ final class ProgramWire {
                 .setAppend(streams.append())
                 .setWholeLines(streams.wholeLines())
                 .setStopOnFailure(program.stopOnFailure())
+                .setSetup(encode(program.setup()))
                 .build();
     }
 
@@ -40,6 +49,50 @@ final class ProgramWire {
                         NativeText.decode(message.getError()),
                         message.getAppend(),
                         message.getWholeLines()),
-                message.getStopOnFailure());
+                message.getStopOnFailure(),
+                decode(message.getSetup()));
+    }
+
+    private static SetupMessage encode(Setup setup) {
+        SetupMessage.Builder message =
+                SetupMessage.newBuilder()
+                        .setServesPmi(setup.servesPmi())
+                        .setReportsBinding(setup.reportsBinding());
+        setup.limits().forEach((limit, value) -> message.putLimits(limit.number(), value));
+        setup.terminal().ifPresent(size -> message.setTerminal(encode(size)));
+        setup.inputRank().ifPresent(message::setInputRank);
+        setup.waitAfterFirstExit()
+                .ifPresent(wait -> message.setWaitAfterFirstExitMillis(wait.toMillis()));
+        return message.build();
+    }
+
+    private static Setup decode(SetupMessage message) {
+        Map<Setup.Limit, Long> limits = new EnumMap<>(Setup.Limit.class);
+        for (Setup.Limit limit : Setup.Limit.values()) {
+            if (message.containsLimits(limit.number())) {
+                limits.put(limit, message.getLimitsOrThrow(limit.number()));
+            }
+        }
+        TerminalSizeMessage size = message.getTerminal();
+        return new Setup(
+                limits,
+                Wire.optional(
+                        message.hasTerminal(),
+                        new Setup.TerminalSize(size.getRows(), size.getColumns())),
+                message.getServesPmi(),
+                message.getReportsBinding(),
+                message.hasInputRank()
+                        ? OptionalInt.of(message.getInputRank())
+                        : OptionalInt.empty(),
+                Wire.optional(
+                        message.hasWaitAfterFirstExitMillis(),
+                        Duration.ofMillis(message.getWaitAfterFirstExitMillis())));
+    }
+
+    static TerminalSizeMessage encode(Setup.TerminalSize size) {
+        return TerminalSizeMessage.newBuilder()
+                .setRows(size.rows())
+                .setColumns(size.columns())
+                .build();
     }
 }

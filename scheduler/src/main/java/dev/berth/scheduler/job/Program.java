@@ -17,9 +17,29 @@ public record Program(
         String directory,
         int umask,
         Streams streams,
-        boolean stopOnFailure) {
+        boolean stopOnFailure,
+        Setup setup) {
     public Program {
         arguments = List.copyOf(arguments);
+    }
+
+    public Program(
+            List<String> arguments,
+            String scriptHash,
+            String environmentHash,
+            String directory,
+            int umask,
+            Streams streams,
+            boolean stopOnFailure) {
+        this(
+                arguments,
+                scriptHash,
+                environmentHash,
+                directory,
+                umask,
+                streams,
+                stopOnFailure,
+                Setup.NONE);
     }
 
     /** Runs nothing: its job only holds hardware for steps, until it is released. */
@@ -38,6 +58,25 @@ public record Program(
 
     public Program withHashes(String scriptHash, String environmentHash) {
         return new Program(
-                arguments, scriptHash, environmentHash, directory, umask, streams, stopOnFailure);
+                arguments,
+                scriptHash,
+                environmentHash,
+                directory,
+                umask,
+                streams,
+                stopOnFailure,
+                setup);
+    }
+
+    public Program withSetup(Setup setup) {
+        return new Program(
+                arguments,
+                scriptHash,
+                environmentHash,
+                directory,
+                umask,
+                streams,
+                stopOnFailure,
+                setup);
     }
 }
