@@ -1,8 +1,8 @@
 /* The forwarder: `berth`, `sbatch` and every other command name.
  *
  * Commands are Java and run warm in the host's daemon, or in a JVM started here when the daemon is down or declines.
- * This program sends them its arguments and environment, then serves their files, streams and signals with the user's
- * own rights. It holds no policy. ForwardedCaller.java is the other end. */
+ * This program sends them its arguments and environment, then serves their files, streams, signals, terminal and
+ * child with the user's own rights. It holds no policy. ForwardedCaller.java is the other end. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -12,19 +12,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "frames.h"
+#include "client.h"
 
 #ifndef SYSTEM_HOME
 #define SYSTEM_HOME "/var/lib/berth"
 #endif
 
-enum { PROTOCOL_VERSION = 1, CHANNELS = 5, INPUT_CHUNK = 64 * 1024, RECONNECT_MILLIS = 100, MAX_MOVES = 3 };
+enum { PROTOCOL_VERSION = 2, CHANNELS = 5, INPUT_CHUNK = 64 * 1024, RECONNECT_MILLIS = 100, MAX_MOVES = 3 };
 
 static char installation[PATH_MAX], home[PATH_MAX], host[HOST_NAME_MAX + 1];
 static const char *program;
@@ -39,9 +39,10 @@ static Buffer resumption;
 /* The last input sent, after its offset. It is sent again to a new daemon, in case the old one died holding it. */
 static Buffer last_input;
 static uint64_t input_offset;
-static bool input_wanted, input_in_doubt;
+static bool input_wanted, input_in_doubt, child_awaited;
 
 static _Noreturn void fail(const char *message, const char *detail) {
+    set_raw(false);
     fprintf(stderr, "%s: error: %s%s\n", program, message, detail);
     exit(1);
 }
@@ -100,8 +101,6 @@ static void hang_up(void) {
 /* `words` are the command line, each followed by a NUL. */
 static void greet(const Buffer *words) {
     Buffer hello = {0};
-    struct winsize window = {0};
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) < 0) window.ws_col = 0;
     mode_t mask = umask(0);
     umask(mask);
     char *directory = getcwd(NULL, 0);
@@ -109,7 +108,13 @@ static void greet(const Buffer *words) {
     append_number(&hello, PROTOCOL_VERSION, 4);
     append_number(&hello, mask, 4);
     append_number(&hello, isatty(0) | isatty(1) << 1 | isatty(2) << 2, 4);
-    append_number(&hello, window.ws_col, 4);
+    append_window(&hello);
+    append_number(&hello, RLIMIT_NLIMITS, 4);
+    for (int resource = 0; resource < RLIMIT_NLIMITS; resource++) {
+        struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+        getrlimit(resource, &limit);
+        append_number(&hello, limit.rlim_cur == RLIM_INFINITY ? UINT64_MAX : limit.rlim_cur, 8);
+    }
     append_number(&hello, words->size, 4);
     append(&hello, words->data, words->size);
     append_text(&hello, installation);
@@ -131,14 +136,32 @@ static void note_signal(int number) {
 static void catch_signals(void) {
     if (signal_pipe[0] >= 0 || pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) < 0) return;
     struct sigaction action = {.sa_handler = note_signal}, before;
-    for (const int *number = (int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, 0}; *number; number++)
+    static const int caught[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,  SIGUSR1, SIGUSR2,
+                                 SIGALRM, SIGCONT, SIGCHLD, SIGWINCH, 0};
+    for (const int *number = caught; *number; number++)
         /* Under nohup, a hang-up stays ignored. */
         if (sigaction(*number, NULL, &before) == 0 && (*number != SIGHUP || before.sa_handler != SIG_IGN))
             sigaction(*number, &action, NULL);
 }
 
+/* The next signal that is a command's business, or 0. */
+static char next_signal(void) {
+    for (char number; read(signal_pipe[0], &number, 1) == 1;) {
+        if (number == SIGCONT) renew_raw();
+        if (number != SIGCHLD) return number;
+        watch_child();
+    }
+    return 0;
+}
+
+/* The payload: the signal (1 byte) and the size of the window. */
 static void forward_signals(void) {
-    for (char number; read(signal_pipe[0], &number, 1) == 1;) send_frame(daemon_socket, 'S', &number, 1);
+    static Buffer payload;
+    for (char number; (number = next_signal()); payload.size = 0) {
+        append(&payload, &number, 1);
+        append_window(&payload);
+        send_frame(daemon_socket, 'S', payload.data, payload.size);
+    }
 }
 
 /* The payload: a channel (1 byte), the size of a new resumption (4), that resumption, and the bytes to write. */
@@ -159,8 +182,8 @@ static void write_channel(const Buffer *payload) {
 }
 
 /* An answer is a message for errno, or none on success; a NUL; and any bytes read. */
-static void answer_failure(void) {
-    const char *reason = strerror(errno);
+static void answer_with(bool success) {
+    const char *reason = success ? "" : strerror(errno);
     send_frame(daemon_socket, 'R', reason, strlen(reason) + 1);
 }
 
@@ -178,7 +201,7 @@ static void read_file(const Buffer *payload) {
         count = read(file, reserve(&answer, wanted), wanted);
         if (count > 0) answer.size += count;
     }
-    if (count < 0) answer_failure();
+    if (count < 0) answer_with(false);
     else send_frame(daemon_socket, 'R', answer.data, answer.size);
     close(file);
     free(answer.data);
@@ -189,8 +212,7 @@ static void open_channel(const Buffer *payload) {
     int channel = (unsigned char)payload->data[0] % CHANNELS;
     int writing = O_WRONLY | O_CREAT | O_APPEND | (payload->data[1] ? 0 : O_TRUNC);
     channels[channel] = open(payload->data + 2, (channel ? writing : O_RDONLY) | O_CLOEXEC | O_NOCTTY, 0666);
-    if (channels[channel] < 0) answer_failure();
-    else send_frame(daemon_socket, 'R', "", 1);
+    answer_with(channels[channel] >= 0);
 }
 
 static void send_input(void) {
@@ -212,13 +234,16 @@ static void resume(void) {
     if (own_jvm) fail("Java ended before the command did", "");
     hang_up();
     if (!resumption.size) fail("the daemon stopped before it answered. Start it again with: berth up", "");
+    set_raw(false);
     fprintf(stderr, "%s: the daemon is away; the job goes on, and this command resumes after `berth up`\n", program);
     while (!connect_daemon()) {
-        char number;
         poll(&(struct pollfd){signal_pipe[0], POLLIN, 0}, 1, RECONNECT_MILLIS);
-        if (read(signal_pipe[0], &number, 1) == 1 && number != SIGUSR1 && number != SIGUSR2) exit(128 + number);
+        char number = next_signal();
+        bool is_stop = number == SIGINT || number == SIGQUIT || number == SIGTERM;
+        if (number == SIGHUP || (is_stop && !has_running_child())) exit(128 + number);
+        if (number == SIGTERM) signal_child(number);
     }
-    input_wanted = false;
+    input_wanted = child_awaited = false;
     input_in_doubt = last_input.size > 0;
     greet(&resumption);
 }
@@ -249,6 +274,10 @@ static void obey(const Buffer *command_line) {
         case 'F': read_file(&payload); break;
         case 'O': open_channel(&payload); break;
         case 'C': catch_signals(); break;
+        case 'T': set_raw(payload.data[0]); break;
+        case 'P': answer_with(start_child(&payload)); break;
+        case 'K': signal_child(payload.data[0]); break;
+        case 'E': child_awaited = true; break;
         case 'I':
             input_wanted = true;
             if (input_in_doubt) send_input();
@@ -277,6 +306,11 @@ int main(int count, char **arguments) {
     if (!connect_daemon()) start_own_jvm();
     greet(&command_line);
     for (;;) {
+        char end[2];
+        if (child_awaited && child_ended(end)) {
+            send_frame(daemon_socket, 'E', end, sizeof end);
+            child_awaited = false;
+        }
         /* Reading the terminal from the background would stop this process, and the job's output with it. */
         pid_t foreground = input_wanted ? tcgetpgrp(channels[0]) : -1;
         bool in_background = foreground > 0 && foreground != getpgrp();

@@ -1,5 +1,7 @@
 package dev.berth.cli.command;
 
+import dev.berth.scheduler.job.Setup;
+
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
@@ -19,6 +21,9 @@ public interface Caller {
 
     int umask();
 
+    /** Its soft resource limits. */
+    Map<Setup.Limit, Long> limits();
+
     /** The short name of the machine that the caller is on. */
     String hostName();
 
@@ -29,6 +34,9 @@ public interface Caller {
 
     /** The caller's streams and signals, for a command that stands in for a job. */
     Foreground foreground();
+
+    /** The one process that the caller can run as its own child. */
+    Child child();
 
     /** The width of the terminal, or empty when standard output is not one. */
     OptionalInt terminalColumns();

@@ -2,6 +2,8 @@ package dev.berth.cli.command;
 
 import com.google.protobuf.ByteString;
 
+import dev.berth.scheduler.job.Setup;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,15 @@ public interface Foreground {
 
     /** Whether a person is typing the input. */
     boolean isInteractive();
+
+    /** The size of the terminal at the last signal, such as SIGWINCH, or else at the start. */
+    Setup.TerminalSize window();
+
+    /**
+     * Whether keys reach {@link #read} as they are typed, Ctrl-C included. The caller's exit undoes
+     * this.
+     */
+    void setRaw(boolean raw);
 
     /**
      * From now on, signals go to the handler instead of ending the caller. If the caller dies all

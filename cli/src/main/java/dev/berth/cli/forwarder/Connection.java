@@ -4,9 +4,12 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
 
 import dev.berth.agent.system.FrameChannel;
+import dev.berth.cli.command.Child;
 import dev.berth.cli.command.Foreground;
 import dev.berth.formats.inventory.Source;
 import dev.berth.protocol.NativeText;
+import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.Signals;
 
 import org.jspecify.annotations.Nullable;
@@ -14,9 +17,12 @@ import org.jspecify.annotations.Nullable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
@@ -25,7 +31,7 @@ import java.util.function.IntConsumer;
  * The frames between one command and its forwarder, after the hello. {@code client.c} describes
  * each.
  */
-final class Connection implements Foreground {
+final class Connection implements Foreground, Child {
     /** The most that a command reads at once is a cluster file. */
     private static final int MAX_FRAME = Source.MAX_BYTES + 1024;
 
@@ -37,16 +43,19 @@ final class Connection implements Foreground {
     private final BlockingQueue<Optional<ByteBuffer>> answers = new LinkedBlockingQueue<>();
     private final BlockingQueue<Optional<Chunk>> input = new LinkedBlockingQueue<>();
 
+    private final CompletableFuture<Optional<Exit>> childExit = new CompletableFuture<>();
     private final ReentrantLock asking = new ReentrantLock();
     private volatile @Nullable IntConsumer signalHandler;
     private volatile boolean finished;
+    private volatile Setup.TerminalSize window;
 
     /**
      * Made on the command's thread, which is interrupted if the caller dies without catching
      * signals.
      */
-    Connection(FrameChannel frames, boolean interactive) {
+    Connection(FrameChannel frames, boolean interactive, Setup.TerminalSize window) {
         this.frames = frames;
+        this.window = window;
         this.interactive = interactive;
     }
 
@@ -64,13 +73,24 @@ final class Connection implements Foreground {
                                             new Chunk(
                                                     payload.getLong(),
                                                     ByteString.copyFrom(payload))));
-                    case 'S' -> deliver(payload.get());
+                    case 'S' -> {
+                        int signal = payload.get();
+                        window = Hello.window(payload);
+                        deliver(signal);
+                    }
+                    case 'E' ->
+                            childExit.complete(
+                                    Optional.of(
+                                            new Exit(
+                                                    Byte.toUnsignedInt(payload.get()),
+                                                    payload.get())));
                     default -> throw new IOException("unknown frame");
                 }
             }
         } catch (IOException _) {
             answers.add(Optional.empty());
             input.add(Optional.empty());
+            childExit.complete(Optional.empty());
             if (!finished && !deliver(Signals.HANG_UP)) {
                 command.interrupt();
             }
@@ -123,6 +143,40 @@ final class Connection implements Foreground {
     @Override
     public boolean isInteractive() {
         return interactive;
+    }
+
+    @Override
+    public Setup.TerminalSize window() {
+        return window;
+    }
+
+    @Override
+    public void setRaw(boolean raw) {
+        send('T', new byte[] {(byte) (raw ? 1 : 0)});
+    }
+
+    @Override
+    public void start(List<String> arguments, Map<String, String> environment, String directory)
+            throws IOException {
+        List<String> words =
+                new ArrayList<>(List.of(directory, Integer.toString(arguments.size())));
+        words.addAll(arguments);
+        words.addAll(NativeText.entries(environment));
+        // The forwarder learns of the child's end from a signal.
+        send('C');
+        byte[] order = NativeText.encodeAll(words).toByteArray();
+        ask('P', ByteBuffer.allocate(order.length).put(order), "");
+    }
+
+    @Override
+    public void signal(int signal) {
+        send('K', new byte[] {(byte) signal});
+    }
+
+    @Override
+    public CompletableFuture<Optional<Exit>> onExit() {
+        send('E');
+        return childExit;
     }
 
     @Override

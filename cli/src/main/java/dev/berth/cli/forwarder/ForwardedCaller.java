@@ -2,10 +2,12 @@ package dev.berth.cli.forwarder;
 
 import dev.berth.agent.system.FrameChannel;
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Child;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.Folders;
 import dev.berth.cli.command.Foreground;
 import dev.berth.protocol.NativeText;
+import dev.berth.scheduler.job.Setup;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -64,7 +66,8 @@ public final class ForwardedCaller implements Caller {
             frames.send('V');
             return;
         }
-        Connection connection = new Connection(frames, hello.get().isTerminal(0));
+        Connection connection =
+                new Connection(frames, hello.get().isTerminal(0), hello.get().window());
         Thread.startVirtualThread(connection::listen);
         ForwardedCaller caller = new ForwardedCaller(hello.get(), connection, inDaemon);
         try {
@@ -101,6 +104,11 @@ public final class ForwardedCaller implements Caller {
     }
 
     @Override
+    public Map<Setup.Limit, Long> limits() {
+        return hello.limits();
+    }
+
+    @Override
     public ZoneId timeZone() {
         String name = hello.environment().get("TZ");
         return name == null ? ZoneId.systemDefault() : TimeZones.of(name);
@@ -118,9 +126,16 @@ public final class ForwardedCaller implements Caller {
     }
 
     @Override
+    public Child child() {
+        flush();
+        return connection;
+    }
+
+    @Override
     public OptionalInt terminalColumns() {
+        int columns = hello.window().columns();
         return hello.isTerminal(1)
-                ? OptionalInt.of(hello.columns() > 0 ? hello.columns() : USUAL_COLUMNS)
+                ? OptionalInt.of(columns > 0 ? columns : USUAL_COLUMNS)
                 : OptionalInt.empty();
     }
 

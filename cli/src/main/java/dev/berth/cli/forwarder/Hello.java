@@ -4,9 +4,12 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.cli.command.Folders;
 import dev.berth.protocol.NativeText;
+import dev.berth.scheduler.job.Setup;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +23,9 @@ record Hello(
         Folders folders,
         int umask,
         int terminals,
-        int columns) {
-    static final int PROTOCOL_VERSION = 1;
+        Setup.TerminalSize window,
+        Map<Setup.Limit, Long> limits) {
+    static final int PROTOCOL_VERSION = 2;
 
     /** The kernel itself allows arguments and environment no more than 6 MiB. */
     static final int MAX_BYTES = 8 << 20;
@@ -33,7 +37,8 @@ record Hello(
         }
         int umask = payload.getInt();
         int terminals = payload.getInt();
-        int columns = payload.getInt();
+        Setup.TerminalSize window = window(payload);
+        Map<Setup.Limit, Long> limits = limits(payload);
         List<String> commandLine =
                 NativeText.decodeAll(ByteString.copyFrom(payload, payload.getInt()));
         List<String> rest = NativeText.decodeAll(ByteString.copyFrom(payload));
@@ -47,7 +52,26 @@ record Hello(
                         new Folders(rest.get(0), rest.get(1), rest.get(2)),
                         umask,
                         terminals,
-                        columns));
+                        window,
+                        limits));
+    }
+
+    static Setup.TerminalSize window(ByteBuffer payload) {
+        return new Setup.TerminalSize(payload.getChar(), payload.getChar());
+    }
+
+    /** The forwarder sends every limit that the kernel has, in the kernel's order. */
+    private static Map<Setup.Limit, Long> limits(ByteBuffer payload) {
+        int count = payload.getInt();
+        List<Long> values = new ArrayList<>();
+        while (values.size() < count) {
+            values.add(Math.max(Setup.UNLIMITED, payload.getLong()));
+        }
+        Map<Setup.Limit, Long> limits = new EnumMap<>(Setup.Limit.class);
+        for (Setup.Limit limit : Setup.Limit.values()) {
+            limits.put(limit, values.get(limit.number()));
+        }
+        return Collections.unmodifiableMap(limits);
     }
 
     boolean isTerminal(int descriptor) {

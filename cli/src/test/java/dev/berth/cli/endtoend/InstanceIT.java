@@ -93,7 +93,7 @@ final class InstanceIT {
     @Test
     void noPersonalInstanceStartsBesideASystemOne() {
         String sources =
-                Lab.CHECKOUT.resolve("cli/src/main/c/client.c")
+                Lab.CHECKOUT.resolve("cli/src/main/c/*.c")
                         + " "
                         + Lab.CHECKOUT.resolve("agent/src/main/c/frames.c");
         lab.output(

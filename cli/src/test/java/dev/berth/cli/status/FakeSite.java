@@ -1,6 +1,7 @@
 package dev.berth.cli.status;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.Child;
 import dev.berth.cli.command.Command;
 import dev.berth.cli.command.Folders;
 import dev.berth.cli.command.Foreground;
@@ -37,6 +38,7 @@ import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepSpec;
@@ -370,6 +372,16 @@ public final class FakeSite implements Instance, Caller {
     @Override
     public Folders folders() {
         throw new UnsupportedOperationException("a report has no use for this");
+    }
+
+    @Override
+    public Map<Setup.Limit, Long> limits() {
+        return Map.of();
+    }
+
+    @Override
+    public Child child() {
+        throw new UnsupportedOperationException();
     }
 
     @Override
