@@ -8,7 +8,6 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
-import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.ledger.Ledger;
@@ -224,7 +223,7 @@ public final class SchedulerState {
         if (step.state().isFinal()) {
             claims = claims.minus(holder);
         } else if (step.placement().isPresent()
-                && step.spec().sharing() != StepSpec.Sharing.OVERLAP
+                && step.spec().sharing().books()
                 && !claims.has(holder)) {
             claims =
                     claims.plus(

@@ -1,16 +1,9 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.hardware.IdSet;
-import dev.berth.placement.request.Clause;
-import dev.berth.placement.request.Origin;
-import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
-import dev.berth.placement.request.Requirement;
-import dev.berth.placement.request.Requirement.Count;
-import dev.berth.placement.request.Requirement.Devices;
-import dev.berth.placement.request.Requirement.HostCount;
-import dev.berth.placement.request.Requirement.Names;
-import dev.berth.placement.request.Requirement.Share;
+import dev.berth.placement.request.Requirement.Option;
+import dev.berth.placement.request.Requirement.Pinning;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
@@ -20,80 +13,67 @@ import dev.berth.scheduler.job.StepSpec;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 
-/** What a step takes from its job where it says nothing itself. */
+/** What a step's tasks may use of their job's hardware, which can be more than the step books. */
 final class StepLayout {
     private StepLayout() {}
 
-    /** A step that asks for nothing gets the job's own tasks, exactly as they were placed. */
+    /** A step that asks for nothing gets the job's own tasks, where they were placed. */
     static boolean isWholeJob(StepSpec spec) {
-        return spec.request().clauses().isEmpty();
+        return spec.request().clauses().isEmpty() && spec.sharing() != StepSpec.Sharing.EXTERNAL;
     }
 
     /** A batch script is one task with all that the job has on its first host. */
     static Placement forScript(Placement job) {
-        HostPlacement first = job.hosts().getFirst();
-        Resources all = first.resources();
-        Task script = new Task(0, all.cpus(), all.cpus(), all.deviceNames(), IdSet.EMPTY);
-        return new Placement(
-                List.of(new HostPlacement(first.host(), all, List.of(script))), job.partition());
+        return unbounded(job, List.of(job.hosts().getFirst().host()), 1);
     }
 
-    /** The step's request, after what it inherits: the shape of a task, and how many go where. */
-    static Request request(Job job, StepSpec spec) {
-        Request own = spec.request();
-        List<Clause> clauses = new ArrayList<>();
-        for (Clause clause : job.spec().request().clauses()) {
-            if (isInherited(clause.requirement(), own)) {
-                clauses.add(clause);
+    /**
+     * So many tasks, dealt in blocks to these hosts in the job's order. Each has all that the job
+     * has there.
+     */
+    static Placement unbounded(Placement job, List<String> hosts, int taskCount) {
+        List<HostPlacement> parts = new ArrayList<>();
+        int rank = 0;
+        for (HostPlacement part : job.hosts()) {
+            if (hosts.contains(part.host())) {
+                Resources all = part.resources();
+                List<Task> tasks = new ArrayList<>();
+                for (int left = Math.ceilDiv(taskCount - rank, hosts.size() - parts.size());
+                        left > 0;
+                        left--) {
+                    tasks.add(
+                            new Task(
+                                    rank++,
+                                    all.cpus(),
+                                    all.cpus(),
+                                    all.deviceNames(),
+                                    IdSet.EMPTY));
+                }
+                parts.add(new HostPlacement(part.host(), all, tasks));
             }
         }
-        for (Requirement count : counts(job, own)) {
-            clauses.add(new Clause(count, Origin.user("")));
-        }
-        clauses.addAll(own.clauses());
-        return new Request(clauses);
+        return new Placement(parts, job.partition());
     }
 
-    private static boolean isInherited(Requirement requirement, Request own) {
-        return switch (requirement) {
-            case Count(Quantity quantity, long _) when quantity == Quantity.CPUS_PER_TASK ->
-                    !countsCpus(own);
-            case Count(Quantity quantity, long _) ->
-                    quantity == Quantity.THREADS_PER_CORE || quantity == Quantity.TASKS_PER_CORE;
-            case Devices devices -> devices.scope() == Devices.Scope.TASK && !namesDevices(own);
-            case Requirement.Distribution _, Requirement.Pinning _ -> true;
-            default -> false;
-        };
+    /** The tasks of a job that runs a command. Whoever asked for whole hosts means to use them. */
+    static Placement forCommand(Job job) {
+        return job.spec().request().has(Option.Kind.EXCLUSIVE)
+                ? forWholeJob(job, StepSpec.Sharing.LOOSE)
+                : job.placement().orElseThrow();
     }
 
-    private static List<Requirement> counts(Job job, Request own) {
-        Placement placement = job.placement().orElseThrow();
-        int jobHosts = placement.hosts().size();
-        List<HostCount> asked = own.all(HostCount.class);
-        int named = own.names(Names.Selector.REQUIRED_HOSTS).size();
-        int hosts = asked.isEmpty() ? named : asked.getLast().max();
-        OptionalLong tasks = own.count(Quantity.TASKS);
-        if (tasks.isPresent()) {
-            // As in Slurm, the tasks spread over as many of the job's hosts as they can.
-            return hosts > 0
-                    ? List.of()
-                    : List.of(new HostCount(1, Math.clamp(tasks.getAsLong(), 1, jobHosts)));
-        }
-        if (own.count(Quantity.TASKS_PER_HOST).isPresent()
-                || own.count(Quantity.TASKS_PER_GPU).isPresent()) {
-            return hosts > 0 ? List.of() : List.of(new HostCount(jobHosts, jobHosts));
-        }
-        if (hosts == 0 || hosts == jobHosts) {
-            return List.of(
-                    new HostCount(jobHosts, jobHosts),
-                    new Count(Quantity.TASKS, placement.taskCount()));
-        }
-        return List.of(
-                new Count(
-                        Quantity.TASKS_PER_HOST,
-                        job.spec().request().count(Quantity.TASKS_PER_HOST).orElse(1)));
+    /**
+     * The job's own tasks. They keep to their CPUs if the job, or a default of the site, counted
+     * those.
+     */
+    static Placement forWholeJob(Job job, StepSpec.Sharing sharing) {
+        Placement all = job.placement().orElseThrow();
+        boolean countedBySite =
+                all.hosts().stream()
+                        .flatMap(part -> part.tasks().stream())
+                        .anyMatch(task -> task.cpus().size() > 1);
+        return widen(all, all, !countedBySite && roams(sharing, job.spec().request()), false);
     }
 
     /**
@@ -101,19 +81,24 @@ final class StepLayout {
      * own.
      */
     static Placement widen(Job job, StepSpec spec, Request request, Placement booked) {
-        boolean allCpus =
-                spec.sharing() != StepSpec.Sharing.EXACT
-                        && !countsCpus(request)
-                        && request.all(Requirement.Pinning.class).stream()
-                                .noneMatch(
-                                        pinning ->
-                                                pinning.target()
-                                                        == Requirement.Pinning.Target.CPUS);
-        boolean allDevices = !namesDevices(request);
-        Placement parent = job.placement().orElseThrow();
+        return widen(
+                job.placement().orElseThrow(),
+                booked,
+                roams(spec.sharing(), request),
+                !StepRequests.namesDevices(request));
+    }
+
+    private static boolean roams(StepSpec.Sharing sharing, Request request) {
+        return sharing != StepSpec.Sharing.EXACT
+                && !StepRequests.countsCpus(request)
+                && !StepRequests.pins(request, Pinning.Target.CPUS);
+    }
+
+    private static Placement widen(
+            Placement job, Placement booked, boolean allCpus, boolean allDevices) {
         List<HostPlacement> parts = new ArrayList<>();
         for (HostPlacement part : booked.hosts()) {
-            Resources all = parent.on(part.host()).orElseThrow().resources();
+            Resources all = job.on(part.host()).orElseThrow().resources();
             List<Task> tasks = new ArrayList<>();
             for (Task task : part.tasks()) {
                 tasks.add(
@@ -126,15 +111,6 @@ final class StepLayout {
             }
             parts.add(new HostPlacement(part.host(), part.resources(), tasks));
         }
-        return new Placement(parts, parent.partition());
-    }
-
-    private static boolean countsCpus(Request request) {
-        return request.count(Quantity.CPUS_PER_TASK).isPresent()
-                || request.count(Quantity.CPUS_PER_GPU).isPresent();
-    }
-
-    private static boolean namesDevices(Request request) {
-        return !request.all(Devices.class).isEmpty() || !request.all(Share.class).isEmpty();
+        return new Placement(parts, job.partition());
     }
 }

@@ -46,7 +46,7 @@ final class StepManager {
                 change,
                 job,
                 Step.submitted(job.mainStep(), spec, change.now()),
-                program.isBatch() ? StepLayout.forScript(placement) : placement);
+                program.isBatch() ? StepLayout.forScript(placement) : StepLayout.forCommand(job));
     }
 
     Reply submit(Change change, long jobId, StepSpec spec) {
@@ -57,7 +57,7 @@ final class StepManager {
         Optional<Placement> placement = place(change.state(), job, spec);
         if (placement.isEmpty()) {
             ClusterView whole = change.state().ledger().whole(new Holder.OfJob(jobId));
-            Request request = StepLayout.request(job, spec);
+            Request request = StepRequests.of(job, spec, whole);
             boolean fitsOnceEmpty = StepLayout.isWholeJob(spec) && hasAllHosts(whole, job);
             if (!fitsOnceEmpty && allocator.isHopeless(whole, request)) {
                 return new Reply.Unplaceable(whole, request);
@@ -95,16 +95,25 @@ final class StepManager {
     private Optional<Placement> place(SchedulerState state, Job job, StepSpec spec) {
         Holder parent = new Holder.OfJob(job.id());
         ClusterView view =
-                spec.sharing() == StepSpec.Sharing.OVERLAP
-                        ? state.ledger().whole(parent)
-                        : state.ledger().view(parent);
+                spec.sharing().books() ? state.ledger().view(parent) : state.ledger().whole(parent);
         if (StepLayout.isWholeJob(spec) && hasAllHosts(view, job)) {
-            return job.placement()
-                    .filter(_ -> view.hosts().stream().allMatch(host -> host.taken().isEmpty()));
+            return view.hosts().stream().allMatch(host -> host.taken().isEmpty())
+                    ? Optional.of(StepLayout.forWholeJob(job, spec.sharing()))
+                    : Optional.empty();
         }
-        Request request = StepLayout.request(job, spec);
-        return allocator
-                .allocate(view, request)
+        Request request = StepRequests.of(job, spec, view);
+        if (spec.sharing() == StepSpec.Sharing.EXTERNAL) {
+            return allocator
+                    .allocate(view, request)
+                    .map(Placement::hostNames)
+                    .map(
+                            hosts ->
+                                    StepLayout.unbounded(
+                                            job.placement().orElseThrow(),
+                                            hosts,
+                                            StepRequests.externalTasks(job, spec, hosts.size())));
+        }
+        return StepThreads.allocate(allocator, view, request)
                 .map(placement -> StepLayout.widen(job, spec, request, placement));
     }
 

@@ -10,7 +10,6 @@ import static dev.berth.scheduler.Rig.hosts;
 import static dev.berth.scheduler.Rig.spec;
 import static dev.berth.scheduler.Rig.stepSpec;
 import static dev.berth.scheduler.Rig.tasks;
-import static dev.berth.scheduler.job.StepSpec.Sharing.OVERLAP;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -226,7 +225,7 @@ class RandomHistoryTest {
         for (Claim claim : rig.state.ledger().claimsByEnd()) {
             List<Placement> ofSteps =
                     rig.state.steps(((Holder.OfJob) claim.holder()).job()).stream()
-                            .filter(step -> step.spec().sharing() != OVERLAP)
+                            .filter(step -> step.spec().sharing().books())
                             .flatMap(step -> step.placement().stream())
                             .toList();
             assertThat(rig.state.ledger().view(claim.holder()).hosts())

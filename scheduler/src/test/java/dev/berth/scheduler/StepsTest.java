@@ -9,12 +9,18 @@ import static dev.berth.scheduler.Rig.on;
 import static dev.berth.scheduler.Rig.stepSpec;
 import static dev.berth.scheduler.Rig.tasks;
 import static dev.berth.scheduler.job.StepSpec.Sharing.EXACT;
+import static dev.berth.scheduler.job.StepSpec.Sharing.EXTERNAL;
 import static dev.berth.scheduler.job.StepSpec.Sharing.LOOSE;
 import static dev.berth.scheduler.job.StepSpec.Sharing.OVERLAP;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Count;
+import dev.berth.placement.request.Requirement.Pinning;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Task;
 import dev.berth.scheduler.job.Exit;
@@ -28,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Steps inside a job. */
 class StepsTest {
@@ -108,7 +115,7 @@ class StepsTest {
         assertThat(placement(rig.startStep(job, OVERLAP, on("b"))).hostNames())
                 .containsExactly("b");
         assertThat(tasksOf(rig.startStep(job, OVERLAP, hosts(2)))).hasSize(8);
-        assertThat(tasksOf(rig.startStep(job, OVERLAP, hosts(1)))).hasSize(1);
+        assertThat(tasksOf(rig.startStep(job, OVERLAP, on("a")))).hasSize(1);
     }
 
     @Test
@@ -150,5 +157,149 @@ class StepsTest {
         assertThat(rig.step(timed).state()).isEqualTo(State.TIMEOUT);
         assertThat(rig.step(cancelled).state()).isEqualTo(State.CANCELLED);
         assertThat(rig.running()).containsExactly(job);
+    }
+
+    @Test
+    void aStepOnFewerHostsKeepsTheTasksThatItsJobCounted() {
+        long counted = rig.submit(hosts(2), tasks(2), new Count(Quantity.CPUS_PER_HOST, 2));
+        long perHost = rig.submit(hosts(2), new Count(Quantity.TASKS_PER_HOST, 3));
+
+        assertThat(tasksOf(rig.startStep(counted, LOOSE, hosts(1)))).hasSize(2);
+        assertThat(tasksOf(rig.startStep(perHost, LOOSE, hosts(1)))).hasSize(3);
+    }
+
+    @Test
+    void cpusForUncountedTasksMakeAsManyAsFit() {
+        long job = rig.submit(hosts(2), cpus(6));
+
+        assertThat(tasksOf(rig.startStep(job, OVERLAP, cpus(2)))).hasSize(6);
+        assertThat(tasksOf(rig.startStep(job, OVERLAP, cpus(6)))).hasSize(2);
+    }
+
+    @Test
+    void aPlainStepMayUseAllTheCpusThatItsJobDidNotCount() {
+        long job = rig.submit(tasks(3));
+
+        assertThat(tasksOf(rig.startStep(job, OVERLAP)))
+                .hasSize(3)
+                .allMatch(task -> task.affinity().size() == 3);
+        assertThat(tasksOf(rig.startStep(job, EXACT)))
+                .allMatch(task -> task.affinity().size() == 1);
+        assertThat(
+                        tasksOf(
+                                rig.startStep(
+                                        job,
+                                        OVERLAP,
+                                        tasks(1),
+                                        Pinning.of(Pinning.Target.CPUS, Pinning.Mode.NONE))))
+                .allMatch(task -> task.affinity().size() == 3);
+    }
+
+    @Test
+    void aCommandOnAWholeHostMayUseAllOfIt() {
+        long job =
+                rig.submit(
+                        Rig.spec(
+                                Rig.COMMAND,
+                                0,
+                                new Requirement.Option(Requirement.Option.Kind.EXCLUSIVE)));
+
+        assertThat(tasksOf(rig.job(job).mainStep()).getFirst().affinity().size()).isEqualTo(8);
+    }
+
+    @Test
+    void stepsTakeIdleCoresAndThenTheirOtherThreads() {
+        Rig threaded = new Rig(Host.of("a", Hardware.builder().cores(1, 4, 2).build()));
+        long job = threaded.submit(tasks(4));
+        List<StepId> steps =
+                Stream.generate(() -> threaded.startStep(job, EXACT, tasks(1))).limit(5).toList();
+
+        assertThat(steps.subList(0, 4))
+                .map(
+                        step ->
+                                threaded.step(step)
+                                        .placement()
+                                        .orElseThrow()
+                                        .hosts()
+                                        .getFirst()
+                                        .resources()
+                                        .cpus()
+                                        .toString())
+                .containsExactly("0", "1", "4", "5");
+        assertThat(threaded.step(steps.getLast()).state()).isEqualTo(State.PENDING);
+        threaded.end(steps.getFirst(), Exit.SUCCESS);
+        assertThat(threaded.step(steps.getLast()).state()).isEqualTo(State.RUNNING);
+    }
+
+    @Test
+    void aStepOfOneThreadToACoreKeepsItsCoreWhole() {
+        Rig threaded = new Rig(Host.of("a", Hardware.builder().cores(1, 4, 2).build()));
+        long job = threaded.submit(tasks(2));
+        threaded.startStep(job, EXACT, tasks(1), new Count(Quantity.THREADS_PER_CORE, 1));
+
+        assertThat(threaded.step(threaded.startStep(job, EXACT, tasks(1))).state())
+                .isEqualTo(State.PENDING);
+    }
+
+    @Test
+    void aStepThatSpeaksOfGpusWithoutCountingThemTakesItsJobs() {
+        long job = rig.submit(gpus(2), cpus(4));
+
+        assertThat(
+                        tasksOf(
+                                rig.startStep(
+                                        job,
+                                        OVERLAP,
+                                        tasks(1),
+                                        new Count(Quantity.CPUS_PER_GPU, 2))))
+                .singleElement()
+                .matches(task -> task.cpus().size() == 4 && task.devices().size() == 2);
+        assertThat(
+                        tasksOf(
+                                rig.startStep(
+                                        job,
+                                        OVERLAP,
+                                        tasks(2),
+                                        cpus(1),
+                                        new Pinning(
+                                                Pinning.Target.GPUS,
+                                                Pinning.Mode.SINGLE,
+                                                1,
+                                                List.of()))))
+                .map(Task::devices)
+                .containsExactly(List.of("gpu0"), List.of("gpu1"));
+        assertThat(tasksOf(rig.startStep(job, OVERLAP, gpus(0))).getFirst().devices()).isEmpty();
+    }
+
+    @Test
+    void anExternalStepStartsBesideAnythingAndHasAllOfItsHosts() {
+        long job =
+                rig.submit(
+                        hosts(2),
+                        tasks(4),
+                        cpus(2),
+                        Requirement.Devices.gpus(Requirement.Devices.Scope.TASK, 1));
+        StepId first = rig.startStep(job, EXTERNAL, hosts(2), tasks(2));
+
+        assertThat(rig.step(rig.startStep(job, LOOSE)).state()).isEqualTo(State.RUNNING);
+        assertThat(tasksOf(first))
+                .hasSize(2)
+                .allMatch(task -> task.affinity().size() == 4 && task.devices().size() == 2);
+        assertThat(placement(rig.startStep(job, EXTERNAL, tasks(41))).hosts())
+                .map(part -> part.tasks().size())
+                .containsExactly(21, 20);
+        assertThat(
+                        placement(
+                                        rig.startStep(
+                                                job,
+                                                EXTERNAL,
+                                                on("b"),
+                                                new Count(Quantity.TASKS_PER_HOST, 1)))
+                                .hostNames())
+                .containsExactly("b");
+        assertThat(rig.send(new Input.StartStep(job, stepSpec(EXTERNAL, 0, tasks(1_000_000)))))
+                .isInstanceOf(Reply.Unplaceable.class);
+        assertThat(rig.send(new Input.StartStep(job, stepSpec(EXTERNAL, 0, hosts(3), tasks(3)))))
+                .isInstanceOf(Reply.Unplaceable.class);
     }
 }

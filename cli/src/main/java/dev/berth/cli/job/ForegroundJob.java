@@ -14,12 +14,14 @@ import dev.berth.placement.request.Requirement;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.Streams;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -43,6 +45,12 @@ public final class ForegroundJob {
             Flag.plain("exact", "Hold a step to the CPUs that it asks for");
     private static final Flag OVERLAP =
             Flag.plain("overlap", "Let a step share its hardware with other steps");
+    private static final Flag EXTERNAL =
+            Flag.plain(
+                    "external-launcher",
+                    "Book nothing, and let each task use all that the job has on its host");
+    private static final Flag MPI =
+            Flag.valued("mpi", "none|pmi2", "Whether tasks can find each other through PMI");
     private static final Flag EXCLUSIVE = RequestFlags.named("exclusive");
 
     private final Caller caller;
@@ -102,7 +110,14 @@ public final class ForegroundJob {
                         JobFlags.directory(given, caller.directory()),
                         caller.umask(),
                         streams,
-                        stopOnFailure);
+                        stopOnFailure,
+                        new Setup(
+                                caller.limits(),
+                                Optional.empty(),
+                                !given.value(MPI).orElse("").equals("none"),
+                                false,
+                                OptionalInt.empty(),
+                                Optional.empty()));
         options =
                 new Attachment.Options(
                         given.has(LABEL), given.has(QUIET), here(input), here(output), here(error));
@@ -113,7 +128,15 @@ public final class ForegroundJob {
         return Stream.concat(
                         Stream.of(own),
                         JobFlags.after(
-                                LABEL, QUIET, UNBUFFERED, STOP_ON_FAILURE, JOB, EXACT, OVERLAP)
+                                LABEL,
+                                QUIET,
+                                UNBUFFERED,
+                                STOP_ON_FAILURE,
+                                JOB,
+                                EXACT,
+                                OVERLAP,
+                                EXTERNAL,
+                                MPI)
                                 .stream())
                 .toList();
     }
@@ -162,11 +185,14 @@ public final class ForegroundJob {
                     spec, ByteString.EMPTY, JobEnvironment.forJob(caller, arguments, request));
         }
         StepSpec.Sharing sharing =
-                arguments.has(OVERLAP)
-                        ? StepSpec.Sharing.OVERLAP
-                        : arguments.has(EXACT) || arguments.has(EXCLUSIVE)
-                                ? StepSpec.Sharing.EXACT
-                                : StepSpec.Sharing.LOOSE;
+                arguments.has(EXTERNAL)
+                                || "1".equals(caller.environment().get("SLURM_EXTERNAL_LAUNCHER"))
+                        ? StepSpec.Sharing.EXTERNAL
+                        : arguments.has(OVERLAP)
+                                ? StepSpec.Sharing.OVERLAP
+                                : arguments.has(EXACT) || arguments.has(EXCLUSIVE)
+                                        ? StepSpec.Sharing.EXACT
+                                        : StepSpec.Sharing.LOOSE;
         return controller.startStep(
                 parent.getAsLong(),
                 new StepSpec(name, request, timeLimit, program, sharing),

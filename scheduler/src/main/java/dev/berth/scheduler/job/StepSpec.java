@@ -25,7 +25,16 @@ public record StepSpec(
         /** It books what it needs, and is held to that. */
         EXACT,
         /** It books nothing and waits for nothing. */
-        OVERLAP
+        OVERLAP,
+        /**
+         * As {@link #OVERLAP}, for a launcher that starts processes of its own. It has any number
+         * of tasks, and each has all that the job has on its host.
+         */
+        EXTERNAL;
+
+        public boolean books() {
+            return this == LOOSE || this == EXACT;
+        }
     }
 
     public StepSpec withProgram(Program program) {
