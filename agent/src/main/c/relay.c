@@ -50,6 +50,7 @@ static void add_piece(const Task *task, int number, const char *bytes, size_t si
 void relay_notice(const Order *order, const char *line) {
     Buffer text = {0};
     append(&text, line, strlen(line));
+    if (order->tasks[0].terminal) append(&text, "\r", 1);
     append(&text, "\n", 1);
     const Stream *errors = &order->tasks[0].streams[2];
     if (errors->path) dprintf(errors->task_end, "%.*s", (int)text.size, text.data);
@@ -75,10 +76,10 @@ static void read_output(const Order *order, Task *task, int number) {
     memmove(held->data, held->data + ready, held->size -= ready);
 }
 
-static void write_input(Stream *stream) {
+static void write_input(Stream *stream, short events) {
     ssize_t count = write(stream->our_end, input.data + stream->input_written, input.size - stream->input_written);
     if (count >= 0) stream->input_written += count;
-    else if (errno != EAGAIN) close_stream(stream);
+    else if (errno != EAGAIN || events & POLLHUP) close_stream(stream);
 }
 
 void relay_transfer(Order *order, const struct pollfd *three_per_task) {
@@ -89,7 +90,7 @@ void relay_transfer(Order *order, const struct pollfd *three_per_task) {
         Task *task = &order->tasks[at / 3];
         next = (at + 1) % (3 * order->task_count);
         if (!three_per_task[at].revents) continue;
-        if (at % 3 == 0) write_input(&task->streams[0]);
+        if (at % 3 == 0) write_input(&task->streams[0], three_per_task[at].revents);
         else read_output(order, task, at % 3);
         if (at % 3 != 0 && backlog.size >= BACKLOG_LIMIT) return;
     }
@@ -114,8 +115,10 @@ void relay_accept(Order *order, char type, const Buffer *payload) {
     input_end = offset + input.size;
     for (int t = 0; t < order->task_count; t++) {
         order->tasks[t].streams[0].input_written = 0;
-        if (!input.size) close_stream(&order->tasks[t].streams[0]);
+        if (!input.size && !order->tasks[t].terminal) close_stream(&order->tasks[t].streams[0]);
     }
+    /* A terminal cannot be closed one way, so its input ends as if with Ctrl-D. */
+    if (!input.size && order->tasks[0].terminal) append(&input, "\4", 1);
 }
 
 void relay_answer(const Order *order, int agent) {

@@ -35,6 +35,7 @@ static int agent = -1;
 static long long kill_time;
 /* When the last task ended; the output may take longer to be read. */
 static long long end_time;
+static bool task_exited, exit_told;
 
 static long long millis(clockid_t clock) {
     struct timespec now;
@@ -87,6 +88,8 @@ static void obey_agent(void) {
             close(agent);
             agent = -1;
             relay_forget_agent();
+            pmi_forget_agent(&order);
+            exit_told = false;
             break;
         case 'T': stop(payload.data[0], payload.data + 1); break;
         case 'W': relay_notice(&order, payload.data); break;
@@ -95,6 +98,8 @@ static void obey_agent(void) {
             for (int t = 0; t < order.task_count; t++)
                 if (!order.tasks[t].ended) kill(order.tasks[t].pid, payload.data[0]);
             break;
+        case 'Z': terminal_resize(payload.data); break;
+        case 'P': pmi_answer(&order, &payload); break;
         case 'O': case 'I': relay_accept(&order, type, &payload); break;
     }
 }
@@ -105,7 +110,7 @@ static bool reap(void) {
     for (int status; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
         for (Task *task = order.tasks; task < order.tasks + order.task_count; task++) {
             if (task->ended || task->pid != pid) continue;
-            task->ended = true;
+            task->ended = task_exited = true;
             task->status = status;
             if (status && order.stop_on_failure) stop(SIGTERM, "");
         }
@@ -115,9 +120,15 @@ static bool reap(void) {
     return pid == 0;
 }
 
+static void tell_agent(void) {
+    relay_answer(&order, agent);
+    pmi_forward(&order, agent);
+    if (order.tell_first_exit && task_exited && !exit_told) exit_told = send_frame(agent, 'X', NULL, 0);
+}
+
 static void watch(int signals) {
-    int count = 2 + 3 * order.task_count;
-    struct pollfd *watched = calloc(count, sizeof *watched);
+    int count = 2 + 4 * order.task_count;
+    struct pollfd *watched = calloc(count, sizeof *watched), *pmi_sockets = watched + 2 + 3 * order.task_count;
     for (;;) {
         bool processes_left = reap();
         long long now = millis(CLOCK_MONOTONIC);
@@ -125,13 +136,15 @@ static void watch(int signals) {
         bool killing = processes_left && (kill_time ? now >= kill_time : end_time != 0);
         if (killing) signal_descendants(SIGKILL);
         if (kill_time && now >= kill_time + LAST_OUTPUT_MILLIS) relay_discard();
+        if (!processes_left) terminal_release();
         if (!processes_left && relay_drained(&order)) return;
 
         if (agent < 0) greet('R');
-        if (agent >= 0) relay_answer(&order, agent);
+        if (agent >= 0) tell_agent();
         watched[0] = (struct pollfd){signals, POLLIN, 0};
         watched[1] = (struct pollfd){agent, POLLIN, 0};
         relay_watch(&order, watched + 2);
+        pmi_watch(&order, pmi_sockets);
         int timeout = killing ? KILL_AGAIN_MILLIS : kill_time || agent < 0 ? RECONNECT_MILLIS : -1;
         if (poll(watched, count, timeout) <= 0) continue;
 
@@ -139,6 +152,9 @@ static void watch(int signals) {
         if (watched[0].revents && read(signals, &received, sizeof received) > 0 && received.ssi_signo == SIGTERM)
             stop(SIGTERM, "");
         relay_transfer(&order, watched + 2);
+        pmi_listen(&order, pmi_sockets);
+        /* At once, since a task that asks to abort the step exits next. */
+        if (agent >= 0) pmi_forward(&order, agent);
         if (watched[1].revents) obey_agent();
     }
 }

@@ -19,11 +19,22 @@ typedef struct {
     size_t input_written;
 } Stream;
 
+/* A task's PMI socket. */
+typedef struct {
+    int task_end, our_end;
+    Buffer said;
+    size_t forwarded;
+    uint32_t answers;
+} Pmi;
+
 typedef struct {
     int rank;
     Strings environment;
     const char *cpus, *memory_nodes; /* numbers with commas between; NULL leaves the task unbound */
+    const char *terminal;            /* rows and columns; NULL if it has none */
+    const char *before_pid, *after_pid; /* a line for its error stream; NULL for none */
     Stream streams[3];
+    Pmi pmi;
     pid_t pid;
     int status;
     bool ended;
@@ -32,9 +43,11 @@ typedef struct {
 /* What to run on this host. LaunchOrder.java writes it. */
 typedef struct {
     Strings arguments, environment;
+    Strings limits; /* each a resource's number and its soft limit */
     const char *directory, *script;
+    const char *pmi_layout; /* kept for the agent; NULL if the tasks get no PMI socket */
     int umask, grace_seconds;
-    bool append_output, whole_lines, stop_on_failure;
+    bool append_output, whole_lines, stop_on_failure, tell_first_exit;
     bool host_unfit; /* set if tasks could not start through no fault of the job */
     Task *tasks;
     int task_count;
@@ -48,6 +61,20 @@ const char *start_tasks(Order *order, const char *script_name);
 /* processes.c */
 void signal_descendants(int signal);
 unsigned long long own_start_time(void);
+
+/* terminal.c */
+bool terminal_open(Task *task);
+/* Makes it the calling process's controlling terminal. */
+bool terminal_take(void);
+void terminal_resize(const char *rows_and_columns);
+void terminal_release(void);
+
+/* pmi.c */
+void pmi_watch(const Order *order, struct pollfd *one_per_task);
+void pmi_listen(Order *order, const struct pollfd *one_per_task);
+void pmi_forward(Order *order, int agent);
+void pmi_answer(Order *order, const Buffer *payload);
+void pmi_forget_agent(Order *order);
 
 /* relay.c */
 void relay_watch(const Order *order, struct pollfd *three_per_task);

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -16,6 +18,8 @@
 #include "shepherd.h"
 
 enum { MASK_WORDS = 128, WORD_BITS = 8 * sizeof(unsigned long) };
+/* Above the descriptors that shell scripts number for themselves. */
+enum { PMI_FD = 11 };
 
 static void add(Strings *strings, char *item) {
     strings->items = realloc(strings->items, (strings->count + 2) * sizeof *strings->items);
@@ -28,13 +32,14 @@ static Task *add_task(Order *order, int rank) {
     order->tasks = realloc(order->tasks, (order->task_count + 1) * sizeof *order->tasks);
     if (!order->tasks) abort();
     Task *task = &order->tasks[order->task_count++];
-    *task = (Task){.rank = rank};
+    *task = (Task){.rank = rank, .pmi = {.task_end = -1, .our_end = -1}};
     for (int i = 0; i < 3; i++) task->streams[i] = (Stream){.task_end = -1, .our_end = -1};
     return task;
 }
 
 /* Each entry ends with a NUL. The submitter's variables come first, up to an empty entry. Each of the rest is a letter
- * and a value, and those after a 'T' describe that task. Of two variables with one name, the later counts. */
+ * and a value, and those after a 'T' describe that task. Of two variables with one name, the later counts,
+ * and one without an equals sign removes the earlier. */
 void read_order(Order *order, const Buffer *text) {
     Task *task = NULL;
     char *entry = text->data;
@@ -51,9 +56,15 @@ void read_order(Order *order, const Buffer *text) {
             case '+': order->append_output = true; break;
             case 'l': order->whole_lines = true; break;
             case 'k': order->stop_on_failure = true; break;
+            case 'x': order->tell_first_exit = true; break;
+            case 'r': add(&order->limits, value); break;
+            case 'p': order->pmi_layout = value; break;
             case 'T': task = add_task(order, atoi(value)); break;
             case 'c': task->cpus = value; break;
             case 'm': task->memory_nodes = value; break;
+            case 't': task->terminal = value; break;
+            case '[': task->before_pid = value; break;
+            case ']': task->after_pid = value; break;
             case '0': case '1': case '2': task->streams[*entry - '0'].path = value; break;
         }
     }
@@ -78,10 +89,27 @@ static _Noreturn void give_up(const char *action, const char *object) {
     _exit(code);
 }
 
+static void set_soft_limit(const char *number_and_limit) {
+    char *rest;
+    int resource = strtol(number_and_limit, &rest, 10);
+    unsigned long long wanted = strtoull(rest, NULL, 10);
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) < 0) return;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(resource, &limit);
+}
+
+static void set_number(const char *variable, int number) {
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    setenv(variable, text, true);
+}
+
 static _Noreturn void become_task(Order *order, Task *task) {
-    setpgid(0, 0); /* so that a task's `kill 0` spares the shepherd */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int i = 0; i < 3; i++) dup2(task->streams[i].task_end, i);
+    if (!task->terminal) setpgid(0, 0); /* so that a task's `kill 0` spares the shepherd */
+    else if (!terminal_take()) give_up("take", "the terminal");
     for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
@@ -102,9 +130,13 @@ static _Noreturn void become_task(Order *order, Task *task) {
     /* The shepherd's own environment is empty, and execvp searches the job's PATH. */
     for (int i = 0; i < order->environment.count; i++) putenv(order->environment.items[i]);
     for (int i = 0; i < task->environment.count; i++) putenv(task->environment.items[i]);
-    char pid[16];
-    snprintf(pid, sizeof pid, "%d", getpid());
-    setenv("SLURM_TASK_PID", pid, true);
+    set_number("SLURM_TASK_PID", getpid());
+    if (order->pmi_layout) {
+        if (dup2(task->pmi.task_end, PMI_FD) < 0 || fcntl(PMI_FD, F_SETFD, 0) < 0) give_up("keep", "the PMI socket");
+        set_number("PMI_FD", PMI_FD);
+    }
+    if (task->before_pid) dprintf(STDERR_FILENO, "%s%d%s\n", task->before_pid, getpid(), task->after_pid);
+    for (int i = 0; i < order->limits.count; i++) set_soft_limit(order->limits.items[i]);
     execvp(order->arguments.items[0], order->arguments.items);
     give_up(order->script ? "run the interpreter named by the first line of" : "run",
             order->script ? "the script" : order->arguments.items[0]);
@@ -124,6 +156,18 @@ static const char *open_stream(const Order *order, Stream *stream, bool input) {
     return NULL;
 }
 
+static const char *connect_task(const Order *order, Task *task) {
+    int ends[2];
+    if (order->pmi_layout) {
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) return failure("make", "a socket");
+        task->pmi = (Pmi){.task_end = ends[0], .our_end = ends[1]};
+    }
+    if (task->terminal) return terminal_open(task) ? NULL : failure("make", "a terminal");
+    const char *problem = NULL;
+    for (int i = 0; i < 3 && !problem; i++) problem = open_stream(order, &task->streams[i], i == 0);
+    return problem;
+}
+
 /* The script takes the place of the first argument. */
 static const char *write_script(Order *order, const char *name) {
     int file = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
@@ -138,8 +182,7 @@ static const char *prepare(Order *order, const char *script_name) {
     order->host_unfit = problem != NULL;
     umask(order->umask);
     /* Every file is opened before any task starts, so that no truncation loses a task's output. */
-    for (int t = 0; t < order->task_count; t++)
-        for (int i = 0; i < 3 && !problem; i++) problem = open_stream(order, &order->tasks[t].streams[i], i == 0);
+    for (int t = 0; t < order->task_count && !problem; t++) problem = connect_task(order, &order->tasks[t]);
     return problem;
 }
 
@@ -156,6 +199,7 @@ const char *start_tasks(Order *order, const char *script_name) {
             task->ended = true;
             task->status = 1 << 8;
         }
+        if (task->pmi.task_end >= 0) close(task->pmi.task_end);
         for (int i = 0; i < 3; i++) {
             /* An error file stays open for the notice that says why the step was stopped. */
             if (i == 2 && task->streams[i].path) continue;

@@ -105,17 +105,20 @@ public final class Agent implements AutoCloseable {
         monitor.ifPresent(watching -> drainChanged = watching::wake);
         synchronized (this) {
             controller = AgentsGrpc.newStub(channel).withExecutor(obeying).serve(new Orders());
+            // Under the lock, so that no shepherd's message goes before the hello.
+            listener = new UnixListener(spool.folder().resolve("agent.sock"), this::greet);
+            send(
+                    AgentMessage.newBuilder()
+                            .setHello(
+                                    HelloMessage.newBuilder()
+                                            .addAllHosts(hosts.keySet())
+                                            .addAllReports(firstReport.stream().toList())
+                                            .addAllClaimed(
+                                                    claimed.stream()
+                                                            .map(StepPart::message)
+                                                            .toList()))
+                            .build());
         }
-        listener = new UnixListener(spool.folder().resolve("agent.sock"), this::greet);
-        send(
-                AgentMessage.newBuilder()
-                        .setHello(
-                                HelloMessage.newBuilder()
-                                        .addAllHosts(hosts.keySet())
-                                        .addAllReports(firstReport.stream().toList())
-                                        .addAllClaimed(
-                                                claimed.stream().map(StepPart::message).toList()))
-                        .build());
         welcomed.join();
         monitor.ifPresent(watching -> watching.start(this));
         for (Shepherd shepherd : claimed.stream().map(this::adopt).toList()) {
@@ -248,15 +251,16 @@ public final class Agent implements AutoCloseable {
                         read.getPart(),
                         shepherd -> shepherd.readOutput(order.getTicket(), read.getOffset()));
             }
-            case WRITE_INPUT -> {
-                WriteInputMessage write = order.getWriteInput();
-                tell(
-                        order,
-                        write.getPart(),
-                        shepherd ->
-                                shepherd.writeInput(
-                                        order.getTicket(), write.getOffset(), write.getData()));
-            }
+            case WRITE_INPUT ->
+                    tell(
+                            order,
+                            order.getWriteInput().getPart(),
+                            shepherd -> write(shepherd, order.getTicket(), order.getWriteInput()));
+            case PMI_FENCE ->
+                    tell(
+                            order,
+                            order.getPmiFence().getPart(),
+                            shepherd -> shepherd.fenceCompleted(order.getPmiFence()));
             case NOTICE ->
                     tell(
                             order,
@@ -277,18 +281,29 @@ public final class Agent implements AutoCloseable {
         }
     }
 
+    private void write(Shepherd shepherd, long ticket, WriteInputMessage write) {
+        if (write.hasResize()) {
+            shepherd.resize(write.getResize());
+            answer(ticket, false);
+        } else {
+            shepherd.writeInput(ticket, write.getOffset(), write.getData());
+        }
+    }
+
+    private void answer(long ticket, boolean finished) {
+        send(
+                AgentMessage.newBuilder()
+                        .setRelayed(
+                                RelayResult.newBuilder().setTicket(ticket).setFinished(finished))
+                        .build());
+    }
+
     private void tell(OrderMessage order, StepOnHostMessage part, Consumer<Shepherd> action) {
         Shepherd shepherd = shepherds.get(StepPart.of(part));
         if (shepherd != null) {
             action.accept(shepherd);
         } else if (order.getTicket() != 0) {
-            send(
-                    AgentMessage.newBuilder()
-                            .setRelayed(
-                                    RelayResult.newBuilder()
-                                            .setTicket(order.getTicket())
-                                            .setFinished(true))
-                            .build());
+            answer(order.getTicket(), true);
         }
     }
 

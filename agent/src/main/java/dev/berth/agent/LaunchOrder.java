@@ -1,5 +1,6 @@
 package dev.berth.agent;
 
+import dev.berth.agent.pmi.PmiLayout;
 import dev.berth.formats.nvidia.GpuVariables;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.job.JobVariables;
@@ -14,20 +15,30 @@ import dev.berth.protocol.wire.LaunchMessage;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.Streams;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Turns a launch into the order that {@code tasks.c} reads and describes. */
 final class LaunchOrder {
+    private static final String NOWHERE = "/dev/null";
+    private static final List<String> PMI_VARIABLES =
+            List.of("PMI_FD", "PMI_JOBID", "PMI_RANK", "PMI_SIZE");
+
     private final Agent.Settings settings;
     private final Host host;
     private final Job job;
     private final Step step;
     private final HostPlacement part;
+    private final Setup setup;
+    private final boolean servesPmi;
     private final List<String> entries = new ArrayList<>();
 
     private LaunchOrder(LaunchMessage launch, Host host, Agent.Settings settings) {
@@ -36,6 +47,10 @@ final class LaunchOrder {
         job = JobWire.decode(launch.getJob());
         step = StepWire.decode(launch.getStep());
         part = step.placement().orElseThrow().on(host.name()).orElseThrow();
+        setup = step.spec().program().setup();
+        // MPI needs no help to run alone, and without the socket, which serves once, a shell can
+        // run one MPI program after another.
+        servesPmi = setup.servesPmi() && step.placement().orElseThrow().taskCount() > 1;
     }
 
     static byte[] of(LaunchMessage launch, Host host, Agent.Settings settings) {
@@ -51,8 +66,15 @@ final class LaunchOrder {
         entries.add("g" + settings.grace().toSeconds());
         addIf(program.isBatch(), "s" + NativeText.decode(payload.getScript()));
         addIf(program.streams().append(), "+");
-        addIf(program.streams().wholeLines(), "l");
+        addIf(program.streams().wholeLines() && setup.terminal().isEmpty(), "l");
         addIf(program.stopOnFailure(), "k");
+        addIf(setup.waitAfterFirstExit().isPresent(), "x");
+        setup.limits()
+                .forEach(
+                        (limit, value) ->
+                                entries.add(
+                                        "r" + limit.number() + " " + Long.toUnsignedString(value)));
+        addPmi();
 
         addVariables(JobVariables.ofStep(job, step, host));
         entries.add("eBERTH_HOME=" + settings.home());
@@ -71,18 +93,64 @@ final class LaunchOrder {
         addIf(
                 settings.pinsTasks() && !task.memoryNodes().isEmpty(),
                 "m" + numbers(task.memoryNodes()));
+        if (servesPmi) {
+            entries.add("ePMI_RANK=" + task.rank());
+        }
+        if (setup.reportsBinding()) {
+            addBindingLine(task, position);
+        }
+        if (task.rank() == 0 && setup.terminal().isPresent()) {
+            entries.add(
+                    "t" + setup.terminal().get().rows() + " " + setup.terminal().get().columns());
+        } else {
+            addStreams(task, program.streams());
+        }
+    }
+
+    private void addStreams(Task task, Streams streams) {
+        boolean hasInput = setup.inputRank().orElse(task.rank()) == task.rank();
         List<String> patterns =
-                List.of(
-                        program.streams().input(),
-                        program.streams().output(),
-                        program.streams().error());
+                List.of(hasInput ? streams.input() : NOWHERE, streams.output(), streams.error());
         for (int stream = 0; stream < patterns.size(); stream++) {
             if (!patterns.get(stream).isEmpty()) {
                 entries.add(
                         stream
                                 + FilePatterns.path(
                                         patterns.get(stream), job, step, host.name(), task.rank()));
+            } else if (setup.terminal().isPresent()) {
+                entries.add(stream + NOWHERE);
             }
+        }
+    }
+
+    /** In Slurm's form. The task fills in its pid, and prints the line once it is bound. */
+    private void addBindingLine(Task task, int position) {
+        BigInteger mask = BigInteger.ZERO;
+        for (int cpu : task.affinity().toArray()) {
+            mask = mask.setBit(cpu);
+        }
+        boolean bound = !task.affinity().isEmpty();
+        entries.add(
+                String.format(
+                        Locale.ROOT,
+                        "[cpu-bind=%s - %s, task %2d %2d [",
+                        bound ? "MASK" : "NONE",
+                        host.name(),
+                        task.rank(),
+                        position));
+        entries.add("]]: mask 0x" + mask.toString(16) + (bound ? " set" : ""));
+    }
+
+    private void addPmi() {
+        if (servesPmi) {
+            PmiLayout layout =
+                    PmiLayout.of(step.id().label(), step.placement().orElseThrow(), part);
+            entries.add("p" + layout.text());
+            entries.add("ePMI_JOBID=" + layout.name());
+            entries.add("ePMI_SIZE=" + layout.size());
+        } else {
+            // Those of a task that submitted this would name a socket that is not here.
+            PMI_VARIABLES.forEach(name -> entries.add("e" + name));
         }
     }
 

@@ -1,15 +1,22 @@
 package dev.berth.agent;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 
+import dev.berth.agent.pmi.PmiLayout;
+import dev.berth.agent.pmi.PmiServer;
 import dev.berth.agent.system.FrameChannel;
 import dev.berth.agent.system.Processes;
 import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AgentMessage;
+import dev.berth.protocol.wire.NoticeMessage;
+import dev.berth.protocol.wire.PmiFenceMessage;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.StepEndedMessage;
+import dev.berth.protocol.wire.TerminalSizeMessage;
 import dev.berth.scheduler.job.Report;
 
 import org.jspecify.annotations.Nullable;
@@ -23,6 +30,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -33,6 +41,7 @@ import java.util.function.Consumer;
  */
 final class Shepherd {
     private static final Logger LOG = LoggerFactory.getLogger(Shepherd.class);
+    private static final String ERROR = "berth: error: ";
     static final int MAX_FRAME = 1 << 20;
 
     private record Outgoing(char type, ByteString payload) {}
@@ -51,6 +60,8 @@ final class Shepherd {
     private byte @Nullable [] order;
     private OptionalLong reading = OptionalLong.empty();
     private OptionalLong writing = OptionalLong.empty();
+    private @Nullable PmiServer pmi;
+    private boolean delivering;
     private boolean seenAlive;
     private boolean ended;
 
@@ -93,19 +104,31 @@ final class Shepherd {
         }
         seenAlive = true;
         connections.add(connection);
-        while (!undelivered.isEmpty()) {
-            Outgoing next = undelivered.remove();
-            connection.send(next.type(), next.payload().toByteArray());
-        }
+        startDelivering();
         return true;
     }
 
     private synchronized void receive(FrameChannel.Frame frame) {
-        if (frame.type() == 'I') {
-            writing = answer(writing, RelayResult.newBuilder());
-            return;
+        ByteBuffer payload = frame.payload();
+        switch (frame.type()) {
+            case 'I' -> writing = answer(writing, RelayResult.newBuilder());
+            case 'O' -> passOutput(payload);
+            case 'J' -> pmi = new PmiServer(PmiLayout.parse(latin(payload)), new PmiPeers());
+            case 'P' ->
+                    requireNonNull(pmi).take(payload.getInt(), payload.getInt(), latin(payload));
+            case 'X' ->
+                    controller.accept(
+                            AgentMessage.newBuilder().setTaskExited(part.message()).build());
+            default -> LOG.warn("The shepherd of {} sent a frame of an unknown kind", part);
         }
-        ByteBuffer pieces = frame.payload();
+    }
+
+    /** One character for each byte, so that PMI's values pass through unchanged. */
+    private static String latin(ByteBuffer payload) {
+        return new String(FrameChannel.remainder(payload), ISO_8859_1);
+    }
+
+    private void passOutput(ByteBuffer pieces) {
         long base = pieces.getLong() - Long.BYTES;
         RelayResult.Builder result = RelayResult.newBuilder();
         while (pieces.hasRemaining()) {
@@ -144,6 +167,17 @@ final class Shepherd {
         send(toDescendants ? 'A' : 'S', ByteBuffer.allocate(1).put((byte) signal));
     }
 
+    void resize(TerminalSizeMessage size) {
+        byte[] text = (size.getRows() + " " + size.getColumns()).getBytes(UTF_8);
+        send('Z', ByteBuffer.allocate(text.length).put(text));
+    }
+
+    synchronized void fenceCompleted(PmiFenceMessage fence) {
+        if (pmi != null) {
+            pmi.fenceCompleted(fence.getCount(), fence.getValuesMap());
+        }
+    }
+
     synchronized void readOutput(long ticket, long offset) {
         reading =
                 ended
@@ -165,16 +199,81 @@ final class Shepherd {
     }
 
     private synchronized void send(char type, ByteBuffer filled) {
-        ByteString payload = ByteString.copyFrom(filled.flip());
-        if (connections.isEmpty()) {
-            undelivered.add(new Outgoing(type, payload));
+        undelivered.add(new Outgoing(type, ByteString.copyFrom(filled.flip())));
+        startDelivering();
+    }
+
+    /**
+     * On a thread of its own and outside the lock: a shepherd that is writing reads nothing, so
+     * whoever reads from it must never wait for a write.
+     */
+    private void startDelivering() {
+        if (!delivering && !undelivered.isEmpty() && !connections.isEmpty()) {
+            delivering = true;
+            Thread.startVirtualThread(this::deliver);
         }
-        for (FrameChannel connection : connections) {
-            try {
-                connection.send(type, payload.toByteArray());
-            } catch (IOException _) {
-                // It is exiting, and needs no more orders.
+    }
+
+    private void deliver() {
+        while (true) {
+            Outgoing next;
+            List<FrameChannel> receivers;
+            synchronized (this) {
+                if (undelivered.isEmpty() || connections.isEmpty()) {
+                    delivering = false;
+                    return;
+                }
+                next = undelivered.remove();
+                receivers = List.copyOf(connections);
             }
+            for (FrameChannel connection : receivers) {
+                try {
+                    connection.send(next.type(), next.payload().toByteArray());
+                } catch (IOException _) {
+                    // It is exiting, and needs no more orders.
+                }
+            }
+        }
+    }
+
+    private final class PmiPeers implements PmiServer.Peers {
+        private boolean first = true;
+
+        @Override
+        public void answer(int rank, String answer) {
+            byte[] bytes = answer.getBytes(ISO_8859_1);
+            send('P', ByteBuffer.allocate(Integer.BYTES + bytes.length).putInt(rank).put(bytes));
+        }
+
+        @Override
+        public void hangUp(int rank, String why) {
+            notice(ERROR + why);
+            answer(rank, "");
+        }
+
+        @Override
+        public void enterFence(int count, Map<String, String> published) {
+            controller.accept(
+                    AgentMessage.newBuilder()
+                            .setPmiFence(
+                                    PmiFenceMessage.newBuilder()
+                                            .setPart(part.message())
+                                            .setCount(count)
+                                            .putAllValues(published)
+                                            .setFirst(first))
+                            .build());
+            first = false;
+        }
+
+        @Override
+        public void abort(String why) {
+            controller.accept(
+                    AgentMessage.newBuilder()
+                            .setAbort(
+                                    NoticeMessage.newBuilder()
+                                            .setPart(part.message())
+                                            .setText(ERROR + why))
+                            .build());
         }
     }
 

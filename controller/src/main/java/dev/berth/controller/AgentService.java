@@ -11,8 +11,10 @@ import dev.berth.protocol.wire.DrainedMessage;
 import dev.berth.protocol.wire.HelloMessage;
 import dev.berth.protocol.wire.HostReportMessage;
 import dev.berth.protocol.wire.LaunchMessage;
+import dev.berth.protocol.wire.NoticeMessage;
 import dev.berth.protocol.wire.OrderMessage;
 import dev.berth.protocol.wire.PayloadMessage;
+import dev.berth.protocol.wire.PmiFenceMessage;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.SignalMessage;
 import dev.berth.protocol.wire.StepEndedMessage;
@@ -25,6 +27,7 @@ import dev.berth.scheduler.Input;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 
 import io.grpc.Status;
@@ -33,6 +36,7 @@ import io.grpc.stub.StreamObserver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -57,6 +61,11 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
     private final UseWatch use;
     private final long epoch;
     private final Map<String, Connection> byHost = new ConcurrentHashMap<>();
+    private final PmiExchange exchange = new PmiExchange(this::activeHosts, this::send, this::kill);
+
+    /** The steps that will be killed because one of their tasks has exited. */
+    private final Set<StepId> waitingForRest = ConcurrentHashMap.newKeySet();
+
     private final AtomicLong lastTicket = new AtomicLong();
 
     AgentService(EventLoop loop, Store store, UseWatch use, long epoch) {
@@ -111,15 +120,13 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
     }
 
     private void tellDrained(String host) {
-        Connection connection = byHost.get(host);
-        if (connection != null) {
-            connection.send(
-                    OrderMessage.newBuilder()
-                            .setDrained(
-                                    DrainedMessage.newBuilder()
-                                            .setHost(host)
-                                            .setDrained(loop.snapshot().isDrained(host))));
-        }
+        send(
+                host,
+                OrderMessage.newBuilder()
+                        .setDrained(
+                                DrainedMessage.newBuilder()
+                                        .setHost(host)
+                                        .setDrained(loop.snapshot().isDrained(host))));
     }
 
     private LaunchMessage encode(Action.Launch launch) {
@@ -158,10 +165,70 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
     }
 
     private boolean isActive(StepOnHostMessage part) {
+        return activeHosts(StepWire.decode(part.getStep())).contains(part.getHost());
+    }
+
+    private Set<String> activeHosts(StepId step) {
+        return loop.snapshot().step(step).map(Step::activeHosts).orElse(Set.of());
+    }
+
+    private void send(PmiFenceMessage fence) {
+        send(fence.getPart().getHost(), OrderMessage.newBuilder().setPmiFence(fence));
+    }
+
+    private void send(String host, OrderMessage.Builder order) {
+        Connection connection = byHost.get(host);
+        if (connection != null) {
+            connection.send(order);
+        }
+    }
+
+    /** Kills a step on its own tasks' account. It ends as they report, so nothing is committed. */
+    private void kill(StepId step, String notice) {
+        Set<String> hosts = activeHosts(step);
+        hosts.stream()
+                .findFirst()
+                .ifPresent(
+                        host ->
+                                send(
+                                        host,
+                                        OrderMessage.newBuilder()
+                                                .setNotice(
+                                                        NoticeMessage.newBuilder()
+                                                                .setPart(
+                                                                        StepWire.encode(step, host))
+                                                                .setText(notice))));
+        for (String host : hosts) {
+            send(
+                    host,
+                    OrderMessage.newBuilder()
+                            .setStop(
+                                    stop(StepWire.encode(step, host), Signals.KILL, State.FAILED)));
+        }
+    }
+
+    private boolean hasEndedSomewhere(StepId id) {
         return loop.snapshot()
-                .step(StepWire.decode(part.getStep()))
-                .filter(step -> step.activeHosts().contains(part.getHost()))
+                .step(id)
+                .flatMap(Step::placement)
+                .filter(placement -> placement.hosts().size() > activeHosts(id).size())
                 .isPresent();
+    }
+
+    private void taskExited(StepId id) {
+        Duration wait =
+                loop.snapshot()
+                        .step(id)
+                        .flatMap(step -> step.spec().program().setup().waitAfterFirstExit())
+                        .orElse(Duration.ZERO);
+        if (wait.isPositive() && waitingForRest.add(id)) {
+            CompletableFuture.delayedExecutor(wait.toMillis(), TimeUnit.MILLISECONDS)
+                    .execute(
+                            () -> {
+                                kill(id, "srun: First task exited " + wait.toSeconds() + "s ago");
+                                waitingForRest.remove(id);
+                            });
+        }
     }
 
     private static RuntimeException away(String host) {
@@ -200,6 +267,12 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                 case HELLO -> welcome(message.getHello());
                 case STEP_ENDED -> ended(message.getStepEnded());
                 case REPORT -> take(message.getReport());
+                case PMI_FENCE -> exchange.enter(message.getPmiFence());
+                case ABORT ->
+                        kill(
+                                StepWire.decode(message.getAbort().getPart().getStep()),
+                                message.getAbort().getText());
+                case TASK_EXITED -> taskExited(StepWire.decode(message.getTaskExited().getStep()));
                 case RELAYED -> {
                     CompletableFuture<RelayResult> answer =
                             relayed.get(message.getRelayed().getTicket());
@@ -232,6 +305,8 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                     send(
                             OrderMessage.newBuilder()
                                     .setStop(stop(part, Signals.KILL, State.CANCELLED)));
+                } else if (hasEndedSomewhere(StepWire.decode(part.getStep()))) {
+                    taskExited(StepWire.decode(part.getStep()));
                 }
             }
             claimed.keySet().forEach(host -> byHost.put(host, this));
@@ -245,11 +320,10 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
 
         private void ended(StepEndedMessage message) {
             StepOnHostMessage part = message.getPart();
+            StepId step = StepWire.decode(part.getStep());
+            taskExited(step);
             commitThenSend(
-                    new Input.StepEnded(
-                            StepWire.decode(part.getStep()),
-                            part.getHost(),
-                            StepWire.decode(message.getReport())),
+                    new Input.StepEnded(step, part.getHost(), StepWire.decode(message.getReport())),
                     OrderMessage.newBuilder().setForget(part));
         }
 
@@ -264,6 +338,9 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                                     (_, failure) -> {
                                         if (failure == null) {
                                             send(acknowledgement);
+                                            if (input instanceof Input.StepEnded ended) {
+                                                exchange.hostLeft(ended.step());
+                                            }
                                         } else if (!closed) {
                                             AFTER_A_PAUSE.execute(
                                                     () -> commitThenSend(input, acknowledgement));

@@ -1,0 +1,5 @@
+/** The server side of PMI-1 and PMI-2, by which the tasks of an MPI program find each other. */
+@NullMarked
+package dev.berth.agent.pmi;
+
+import org.jspecify.annotations.NullMarked;
