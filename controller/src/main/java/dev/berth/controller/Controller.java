@@ -8,6 +8,7 @@ import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.StepId;
 
@@ -80,12 +81,12 @@ public final class Controller implements AutoCloseable {
             inherited.steps(job.id()).forEach(step -> foreground.add(step.id()));
             foreground.add(job.mainStep());
             for (StepId step : foreground) {
-                if (step.number() != StepId.BATCH && !waiters.isAwaited(step)) {
+                if (step.number() >= 0 && !waiters.isAwaited(step)) {
                     var _ =
                             loop.send(
                                     new Input.Cancel(
                                             job.user(),
-                                            job.id(),
+                                            new JobTarget.One(job.id()),
                                             OptionalInt.of(step.number()),
                                             Signals.TERMINATE));
                 }

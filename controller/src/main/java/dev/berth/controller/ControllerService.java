@@ -5,9 +5,9 @@ import static dev.berth.controller.Calls.answerNow;
 import static dev.berth.controller.Calls.untilCancelled;
 
 import dev.berth.controller.store.Content;
-import dev.berth.formats.text.Durations;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
+import dev.berth.protocol.ConditionsWire;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.RequestWire;
@@ -16,11 +16,13 @@ import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
+import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ClusterViewMessage;
 import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.DrainResult;
 import dev.berth.protocol.wire.DryRunLineMessage;
+import dev.berth.protocol.wire.EditCall;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
 import dev.berth.protocol.wire.OrderMessage;
@@ -29,6 +31,8 @@ import dev.berth.protocol.wire.ReadOutputMessage;
 import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RehearseResult;
 import dev.berth.protocol.wire.RelayResult;
+import dev.berth.protocol.wire.ReleaseCall;
+import dev.berth.protocol.wire.RequeueCall;
 import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
@@ -42,7 +46,9 @@ import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
@@ -54,7 +60,6 @@ import dev.berth.scheduler.job.StepSpec;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -101,14 +106,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             loop.snapshot().jobs().size() + 1L,
                             Limits.ACTIVE_JOBS,
                             "waiting and running jobs");
-                    spec.labels()
-                            .values()
-                            .forEach(
-                                    label ->
-                                            Limits.check(
-                                                    label.length(),
-                                                    Limits.NAME_LENGTH,
-                                                    "the length of a comment, account or QOS"));
+                    Limits.check(spec.labels(), spec.conditions().dependencies());
                     return admit(
                             spec.name(),
                             spec.program(),
@@ -139,7 +137,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
 
     private CompletableFuture<AdmissionResult> admit(
             String name, Program program, PayloadMessage payload, Function<Program, Input> input) {
-        Limits.check(name.length(), Limits.NAME_LENGTH, "the length of a name");
+        Limits.checkName(name);
         Limits.check(payload.getScript().size(), Limits.PAYLOAD_BYTES, "a script's bytes");
         Limits.check(
                 payload.getEnvironment().size(), Limits.PAYLOAD_BYTES, "an environment's bytes");
@@ -156,7 +154,8 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
 
     private CompletableFuture<AdmissionResult> admission(Reply reply) {
         return switch (reply) {
-            case Reply.JobAccepted(Job job) -> accepted(job.mainStep(), job.state());
+            case Reply.JobAccepted(Job job) ->
+                    accepted(job.mainStep(), loop.snapshot().job(job.id()).orElse(job).state());
             case Reply.StepAccepted(Step step) -> accepted(step.id(), step.state());
             case Reply.Unplaceable refusal ->
                     CompletableFuture.supplyAsync(
@@ -168,15 +167,11 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                                                     loop.snapshot(), refusal)))
                                             .build(),
                             OFF_THE_LOOP);
-            case Reply.OverTimeLimit(String partition, Duration limit) ->
-                    throw Status.INVALID_ARGUMENT
-                            .withDescription(
-                                    "Requested time limit is invalid (missing or exceeds some"
-                                            + " limit): partition "
-                                            + partition
-                                            + " allows up to --time="
-                                            + Durations.printSacct(limit))
-                            .asRuntimeException();
+            case Reply.Refused refused ->
+                    CompletableFuture.completedFuture(
+                            AdmissionResult.newBuilder()
+                                    .setRefused(QueryWire.encode(refused))
+                                    .build());
             case Reply.NotActive _, Reply.Done _ ->
                     throw Status.FAILED_PRECONDITION
                             .withDescription(
@@ -202,7 +197,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                         signalled(
                                 new Input.Cancel(
                                         Identity.caller(),
-                                        call.getJob(),
+                                        ConditionsWire.decode(call.getTarget()),
                                         step(call),
                                         signal(call))));
     }
@@ -214,10 +209,50 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                 () ->
                         signalled(
                                 new Input.Signal(
-                                        call.getJob(),
+                                        ConditionsWire.decode(call.getTarget()),
                                         step(call),
                                         signal(call),
                                         QueryWire.decode(call.getReach()))));
+    }
+
+    @Override
+    public void edit(EditCall call, StreamObserver<ChangeResult> answer) {
+        answerLater(
+                answer,
+                () -> {
+                    JobEdit edit = ConditionsWire.decode(call.getEdit());
+                    Limits.checkName(edit.name().orElse(""));
+                    Limits.check(edit.labels(), edit.dependencies().orElse(Dependencies.NONE));
+                    return changed(new Input.Edit(ConditionsWire.decode(call.getTarget()), edit));
+                });
+    }
+
+    @Override
+    public void requeue(RequeueCall call, StreamObserver<ChangeResult> answer) {
+        answerLater(
+                answer,
+                () ->
+                        changed(
+                                new Input.Requeue(
+                                        ConditionsWire.decode(call.getTarget()), call.getHold())));
+    }
+
+    private CompletableFuture<ChangeResult> changed(Input input) {
+        return loop.send(input)
+                .thenApply(
+                        reply ->
+                                reply instanceof Reply.Refused refused
+                                        ? ChangeResult.newBuilder()
+                                                .setRefused(QueryWire.encode(refused))
+                                                .build()
+                                        : ChangeResult.getDefaultInstance());
+    }
+
+    @Override
+    public void release(ReleaseCall call, StreamObserver<SignalResult> answer) {
+        answerLater(
+                answer,
+                () -> signalled(new Input.Release(call.getJob(), JobWire.decode(call.getExit()))));
     }
 
     private static OptionalInt step(SignalCall call) {
@@ -294,7 +329,10 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                 () ->
                         untilCancelled(answer, waiters.await(step, call.getUntilEnd()))
                                 .thenApplyAsync(
-                                        _ -> QueryWire.encode(queries.one(step)), OFF_THE_LOOP));
+                                        _ ->
+                                                QueryWire.encode(
+                                                        queries.one(step, call.getUntilEnd())),
+                                        OFF_THE_LOOP));
     }
 
     @Override

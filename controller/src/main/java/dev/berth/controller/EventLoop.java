@@ -9,6 +9,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Action;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.RecentPast;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
@@ -172,9 +173,10 @@ final class EventLoop implements AutoCloseable {
     /** Returns false if anything failed. */
     private boolean process(List<Work> group) throws InterruptedException {
         List<Decided> decided = new ArrayList<>();
-        boolean allDecided = decide(group, decided);
+        RecentPast past = new RecentPast(store.past());
+        boolean allDecided = decide(group, past, decided);
         if (!decided.isEmpty() && decided.stream().allMatch(Decided::canWait)) {
-            allDecided &= decide(take(LINGER), decided);
+            allDecided &= decide(take(LINGER), past, decided);
         }
         List<Event> events = new ArrayList<>();
         List<Content> contents = new ArrayList<>();
@@ -206,13 +208,14 @@ final class EventLoop implements AutoCloseable {
         return decided.isEmpty() ? committed : decided.getLast().transition().state();
     }
 
-    private boolean decide(List<Work> group, List<Decided> decided) {
+    private boolean decide(List<Work> group, RecentPast past, List<Decided> decided) {
         boolean allDecided = true;
         for (Work work : group) {
             try {
-                decided.add(
-                        new Decided(
-                                work, scheduler.decide(stateAfter(decided), work.input(), now())));
+                Transition transition =
+                        scheduler.decide(stateAfter(decided), past, work.input(), now());
+                transition.events().forEach(past::hear);
+                decided.add(new Decided(work, transition));
             } catch (RuntimeException fault) {
                 LOG.error("Cannot decide on {}", work.input().getClass().getSimpleName(), fault);
                 work.reply().completeExceptionally(fault);

@@ -6,13 +6,15 @@ import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Answers from the committed snapshot and the history, off the scheduler's thread. */
 final class Queries {
@@ -34,17 +36,28 @@ final class Queries {
         for (Job job :
                 query.ids().isEmpty()
                         ? state.jobs()
-                        : query.ids().stream().flatMap(id -> state.job(id).stream()).toList()) {
+                        : query.ids().stream()
+                                .flatMap(id -> state.jobs(new JobTarget.Whole(id)).stream())
+                                .toList()) {
             if (query.matches(job)) {
                 jobs.put(job.id(), job);
             }
         }
-        boolean foundAll = !query.ids().isEmpty() && jobs.size() == query.ids().size();
+        boolean foundAll =
+                !query.ids().isEmpty()
+                        && jobs.keySet().equals(query.ids())
+                        && query.ids().stream().noneMatch(state::isActiveArray);
         List<Job> ended =
                 query.endedSince().isEmpty() || foundAll
                         ? List.of()
                         : history.jobs(query, query.endedSince().get(), JobListing.MAX_ENDED_JOBS);
-        ended.forEach(job -> jobs.put(job.id(), job));
+        ended.forEach(
+                job ->
+                        jobs.merge(
+                                job.id(),
+                                job,
+                                (active, stored) ->
+                                        active.attempt() > stored.attempt() ? active : stored));
 
         Map<StepId, Step> steps = new TreeMap<>();
         if (query.withSteps()) {
@@ -55,26 +68,50 @@ final class Queries {
                             .toList();
             started.forEach(id -> state.steps(id).forEach(step -> steps.put(step.id(), step)));
             history.steps(started).forEach(step -> steps.put(step.id(), step));
+            steps.keySet()
+                    .removeIf(
+                            id ->
+                                    id.isSiteScript()
+                                            || id.attempt()
+                                                    != Objects.requireNonNull(jobs.get(id.job()))
+                                                            .attempt());
         }
-        return new JobListing(
+        return listing(
+                state,
                 List.copyOf(jobs.values()),
                 List.copyOf(steps.values()),
-                loop.now(),
-                ended.size() == JobListing.MAX_ENDED_JOBS,
-                state.firstWaiting().orElse(0L),
-                state.ledger().view().cluster().defaultPartition().map(Partition::name).orElse(""));
+                ended.size() == JobListing.MAX_ENDED_JOBS);
     }
 
-    /** One step, if it ever existed, and its job, if that did. */
-    JobListing one(StepId id) {
-        Optional<Step> step = loop.snapshot().step(id).or(() -> history.step(id));
-        JobListing job = list(JobQuery.of(id.job(), false));
+    /**
+     * One step, if it ever existed, and its job, if that did. The end of a script is that of its
+     * whole array.
+     */
+    JobListing one(StepId id, boolean atEnd) {
+        SchedulerState state = loop.snapshot();
+        List<Step> step = state.step(id).or(() -> history.step(id)).stream().toList();
+        return listing(
+                state,
+                atEnd && id.number() == StepId.BATCH
+                        ? list(JobQuery.of(id.job(), false)).jobs()
+                        : state.job(id.job()).or(() -> history.job(id.job())).stream().toList(),
+                step,
+                false);
+    }
+
+    private JobListing listing(
+            SchedulerState state, List<Job> jobs, List<Step> steps, boolean cutShort) {
         return new JobListing(
-                job.jobs(),
-                step.stream().toList(),
-                job.now(),
-                false,
-                job.firstWaiting(),
-                job.defaultPartition());
+                jobs,
+                steps,
+                loop.now(),
+                cutShort,
+                state.firstWaiting().orElse(0L),
+                state.ledger().view().cluster().defaultPartition().map(Partition::name).orElse(""),
+                jobs.stream()
+                        .filter(job -> job.part().isPresent())
+                        .map(Job::family)
+                        .filter(state::isThrottled)
+                        .collect(Collectors.toSet()));
     }
 }

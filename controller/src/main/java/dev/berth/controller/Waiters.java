@@ -18,12 +18,18 @@ import java.util.concurrent.CompletableFuture;
 final class Waiters {
     private record Waiter(StepId step, boolean untilEnd, CompletableFuture<Void> done) {
         boolean isSatisfiedBy(SchedulerState state) {
+            if (untilEnd && step.number() == StepId.BATCH && state.isActiveArray(step.job())) {
+                return false;
+            }
             Job job = state.job(step.job()).orElse(null);
             if (job == null) {
                 return true;
             }
-            if (step.equals(job.mainStep())) {
-                return !untilEnd && job.state() != State.PENDING;
+            // Whichever run it is, since a requeued job has not ended.
+            if (step.number() == job.mainStep().number()) {
+                return !untilEnd
+                        && job.state() != State.PENDING
+                        && state.step(job.step(StepId.PROLOG)).isEmpty();
             }
             return state.step(step)
                     .map(found -> !untilEnd && found.state() != State.PENDING)
@@ -31,8 +37,14 @@ final class Waiters {
         }
     }
 
+    private record Key(long job, int number) {
+        static Key of(StepId step) {
+            return new Key(step.job(), step.number());
+        }
+    }
+
     private final EventLoop loop;
-    private final Map<StepId, Set<Waiter>> byStep = new HashMap<>();
+    private final Map<Key, Set<Waiter>> byStep = new HashMap<>();
 
     Waiters(EventLoop loop) {
         this.loop = loop;
@@ -42,7 +54,7 @@ final class Waiters {
     CompletableFuture<Void> await(StepId step, boolean untilEnd) {
         Waiter waiter = new Waiter(step, untilEnd, new CompletableFuture<>());
         synchronized (this) {
-            byStep.computeIfAbsent(step, _ -> new HashSet<>()).add(waiter);
+            byStep.computeIfAbsent(Key.of(step), _ -> new HashSet<>()).add(waiter);
         }
         var _ = waiter.done().whenComplete((_, _) -> remove(waiter));
         wake(step);
@@ -50,19 +62,29 @@ final class Waiters {
     }
 
     synchronized boolean isAwaited(StepId step) {
-        return byStep.containsKey(step);
+        return byStep.containsKey(Key.of(step));
     }
 
     private synchronized void remove(Waiter waiter) {
         byStep.computeIfPresent(
-                waiter.step(),
+                Key.of(waiter.step()),
                 (_, waiters) -> waiters.remove(waiter) && waiters.isEmpty() ? null : waiters);
     }
 
     void committed(Event event) {
         switch (event) {
-            case Event.JobChanged(Job job) -> wake(job.mainStep());
-            case Event.StepChanged(Step step) -> wake(step.id());
+            case Event.JobChanged(Job job) -> {
+                wake(job.mainStep());
+                job.part().ifPresent(part -> wake(new StepId(part.array(), 0, StepId.BATCH)));
+            }
+            case Event.StepChanged(Step step) ->
+                    wake(
+                            step.id().number() == StepId.PROLOG
+                                    ? loop.snapshot()
+                                            .job(step.id().job())
+                                            .map(Job::mainStep)
+                                            .orElse(step.id())
+                                    : step.id());
             case Event.OfHost _ -> {}
         }
     }
@@ -70,7 +92,7 @@ final class Waiters {
     private void wake(StepId step) {
         List<Waiter> waiters;
         synchronized (this) {
-            waiters = List.copyOf(byStep.getOrDefault(step, Set.of()));
+            waiters = List.copyOf(byStep.getOrDefault(Key.of(step), Set.of()));
         }
         for (Waiter waiter : waiters) {
             if (waiter.isSatisfiedBy(loop.snapshot())) {

@@ -49,7 +49,11 @@ public final class ClusterWire {
                         .setName(partition.name())
                         .addAllHosts(partition.hosts())
                         .setIsDefault(partition.isDefault())
-                        .setDefaults(encode(partition.defaults()));
+                        .setDefaults(encode(partition.defaults()))
+                        .setMinHosts(partition.limits().minHosts())
+                        .setMaxHosts(partition.limits().maxHosts())
+                        .setMaxMemoryMib(partition.limits().maxMemoryMib())
+                        .setClosed(partition.limits().closed());
         partition.defaultTime().map(Duration::toMillis).ifPresent(message::setDefaultTimeMillis);
         partition.maxTime().map(Duration::toMillis).ifPresent(message::setMaxTimeMillis);
         return message.build();
@@ -64,7 +68,12 @@ public final class ClusterWire {
                         message.hasDefaultTimeMillis(),
                         Duration.ofMillis(message.getDefaultTimeMillis())),
                 optional(message.hasMaxTimeMillis(), Duration.ofMillis(message.getMaxTimeMillis())),
-                decode(message.getDefaults()));
+                decode(message.getDefaults()),
+                new Partition.Limits(
+                        Math.max(1, message.getMinHosts()),
+                        message.hasMaxHosts() ? message.getMaxHosts() : Cluster.MAX_HOSTS,
+                        message.getMaxMemoryMib(),
+                        message.getClosed()));
     }
 
     private static NetworkSwitchMessage encode(NetworkSwitch networkSwitch) {
@@ -85,6 +94,7 @@ public final class ClusterWire {
                 .setDefaults(encode(settings.defaults()))
                 .setCpusPerIdleGpu(settings.cpusPerIdleGpu())
                 .setMemoryPerIdleGpuMib(settings.memoryPerIdleGpuMib())
+                .putAllCarried(settings.carried())
                 .build();
     }
 
@@ -92,7 +102,8 @@ public final class ClusterWire {
         return new Settings(
                 decode(message.getDefaults()),
                 message.getCpusPerIdleGpu(),
-                message.getMemoryPerIdleGpuMib());
+                message.getMemoryPerIdleGpuMib(),
+                message.getCarriedMap());
     }
 
     private static DefaultsMessage encode(Defaults defaults) {

@@ -8,12 +8,16 @@ import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
+import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.DrainCall;
+import dev.berth.protocol.wire.EditCall;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
 import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RelayResult;
+import dev.berth.protocol.wire.ReleaseCall;
+import dev.berth.protocol.wire.RequeueCall;
 import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
@@ -23,8 +27,12 @@ import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
@@ -56,6 +64,8 @@ public final class ControllerClient {
         record Accepted(StepId step, boolean started) implements Admission {}
 
         record Unplaceable(Allocator.Assessment assessment) implements Admission {}
+
+        record Refused(Reply.Refused refusal) implements Admission {}
     }
 
     private final ControllerGrpc.ControllerBlockingStub stub;
@@ -107,26 +117,76 @@ public final class ControllerClient {
     }
 
     private static Admission admission(AdmissionResult result) {
+        if (result.hasRefused()) {
+            return new Admission.Refused(QueryWire.decode(result.getRefused()));
+        }
         return result.hasAccepted()
                 ? new Admission.Accepted(StepWire.decode(result.getAccepted()), result.getStarted())
                 : new Admission.Unplaceable(QueryWire.decode(result.getUnplaceable()));
     }
 
     /** See {@link Input.Cancel}. Returns false if the job or step is unknown or had ended. */
+    public boolean cancel(JobTarget target, OptionalInt step, int signal) {
+        return call(stub::cancel, signalCall(target, step, signal).build()).getWasActive();
+    }
+
+    /** For the one record with this id. */
     public boolean cancel(long job, OptionalInt step, int signal) {
-        return call(stub::cancel, signalCall(job, step, signal).build()).getWasActive();
+        return cancel(new JobTarget.One(job), step, signal);
     }
 
     /** See {@link Input.Signal}. Returns false if the job is not running. */
-    public boolean signal(long job, OptionalInt step, int signal, Input.Reach reach) {
+    public boolean signal(JobTarget target, OptionalInt step, int signal, Input.Reach reach) {
         return call(
                         stub::signal,
-                        signalCall(job, step, signal).setReach(QueryWire.encode(reach)).build())
+                        signalCall(target, step, signal).setReach(QueryWire.encode(reach)).build())
                 .getWasActive();
     }
 
-    private static SignalCall.Builder signalCall(long job, OptionalInt step, int signal) {
-        SignalCall.Builder call = SignalCall.newBuilder().setJob(job).setSignal(signal);
+    /** For the one record with this id. */
+    public boolean signal(long job, OptionalInt step, int signal, Input.Reach reach) {
+        return signal(new JobTarget.One(job), step, signal, reach);
+    }
+
+    /** Returns why not, if no job of the target took the edit. */
+    public Optional<Reply.Refused> edit(JobTarget target, JobEdit edit) {
+        return refusal(
+                call(
+                        stub::edit,
+                        EditCall.newBuilder()
+                                .setTarget(ConditionsWire.encode(target))
+                                .setEdit(ConditionsWire.encode(edit))
+                                .build()));
+    }
+
+    /** See {@link Input.Requeue}. Returns why not, if no job of the target was requeued. */
+    public Optional<Reply.Refused> requeue(JobTarget target, boolean hold) {
+        return refusal(
+                call(
+                        stub::requeue,
+                        RequeueCall.newBuilder()
+                                .setTarget(ConditionsWire.encode(target))
+                                .setHold(hold)
+                                .build()));
+    }
+
+    private static Optional<Reply.Refused> refusal(ChangeResult result) {
+        return result.hasRefused()
+                ? Optional.of(QueryWire.decode(result.getRefused()))
+                : Optional.empty();
+    }
+
+    /** See {@link Input.Release}. Returns false if the job had ended. */
+    public boolean release(long job, Exit exit) {
+        return call(
+                        stub::release,
+                        ReleaseCall.newBuilder().setJob(job).setExit(JobWire.encode(exit)).build())
+                .getWasActive();
+    }
+
+    private static SignalCall.Builder signalCall(JobTarget target, OptionalInt step, int signal) {
+        SignalCall.Builder call =
+                SignalCall.newBuilder().setTarget(ConditionsWire.encode(target)).setSignal(signal);
         step.ifPresent(call::setStep);
         return call;
     }
@@ -152,7 +212,9 @@ public final class ControllerClient {
     }
 
     public Optional<Job> job(long id) {
-        return jobs(JobQuery.of(id, false)).jobs().stream().findFirst();
+        return jobs(JobQuery.of(id, false)).jobs().stream()
+                .filter(job -> job.id() == id)
+                .findFirst();
     }
 
     /**
@@ -163,7 +225,10 @@ public final class ControllerClient {
         return await(step, false);
     }
 
-    /** Like {@link #awaitStart}, until the step has ended; for a main step, until its job has. */
+    /**
+     * Like {@link #awaitStart}, until the step has ended; for a main step, until its job has. An
+     * array's id waits for every element, and lists them.
+     */
     public JobListing awaitEnd(StepId step) {
         return await(step, true);
     }

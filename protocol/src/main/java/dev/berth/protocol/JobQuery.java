@@ -9,6 +9,7 @@ import java.util.Set;
 /**
  * Which jobs to list. An empty set does not narrow the list.
  *
+ * @param ids of jobs, or of whole arrays
  * @param users by name or by number
  * @param endedSince also lists jobs that ended at this time or later; empty lists none that ended
  */
@@ -28,13 +29,13 @@ public record JobQuery(
         names = Set.copyOf(names);
     }
 
-    /** One job, however long ago it ended. */
+    /** One job or array, however long ago it ended. */
     public static JobQuery of(long id, boolean withSteps) {
         return new JobQuery(Set.of(id), Set.of(), Set.of(), Optional.of(Instant.EPOCH), withSteps);
     }
 
     public boolean matches(Job job) {
-        return (ids.isEmpty() || ids.contains(job.id()))
+        return (ids.isEmpty() || ids.contains(job.id()) || ids.contains(job.family()))
                 && (names.isEmpty() || names.contains(job.spec().name()))
                 && (users.isEmpty()
                         || users.contains(job.user().name())

@@ -9,8 +9,11 @@ import dev.berth.protocol.wire.OutcomeMessage;
 import dev.berth.protocol.wire.ProgressMessage;
 import dev.berth.protocol.wire.StateCode;
 import dev.berth.protocol.wire.UserMessage;
+import dev.berth.scheduler.job.ArrayPart;
+import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Progress;
@@ -20,6 +23,7 @@ import dev.berth.scheduler.job.User;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -40,7 +44,16 @@ public final class JobWire {
                         .setSpec(encode(job.spec()))
                         .setAttempt(job.attempt())
                         .setProgress(encode(job.progress()))
-                        .setStepCount(job.stepCount());
+                        .setStepCount(job.stepCount())
+                        .setWarned(job.warned());
+        job.part()
+                .ifPresent(
+                        part ->
+                                message.setArray(part.array())
+                                        .setIndices(ConditionsWire.encode(part.indices())));
+        job.eligible()
+                .map(Instant::toEpochMilli)
+                .ifPresentOrElse(message::setEligible, () -> message.setNotEligible(true));
         job.placement().map(PlacementWire::encode).ifPresent(message::setPlacement);
         return message.build();
     }
@@ -55,7 +68,19 @@ public final class JobWire {
                 message.hasPlacement()
                         ? Optional.of(PlacementWire.decode(message.getPlacement()))
                         : Optional.empty(),
-                message.getStepCount());
+                message.getStepCount(),
+                message.hasIndices()
+                        ? Optional.of(
+                                new ArrayPart(
+                                        message.getArray(),
+                                        ConditionsWire.decode(message.getIndices())))
+                        : Optional.empty(),
+                time(
+                        !message.getNotEligible(),
+                        message.hasEligible()
+                                ? message.getEligible()
+                                : message.getProgress().getSubmitted()),
+                message.getWarned());
     }
 
     public static UserMessage encode(User user) {
@@ -77,26 +102,49 @@ public final class JobWire {
                         .setRequest(RequestWire.encode(spec.request()))
                         .setProgram(ProgramWire.encode(spec.program()));
         spec.timeLimit().map(Duration::toMillis).ifPresent(message::setTimeLimitMillis);
-        spec.labels()
-                .forEach(
-                        (label, text) ->
-                                message.addLabels(
-                                        LabelMessage.newBuilder()
-                                                .setLabel(LABELS.encode(label))
-                                                .setText(text)));
-        return message.build();
+        if (!spec.conditions().equals(Conditions.NONE)) {
+            message.setConditions(ConditionsWire.encode(spec.conditions()));
+        }
+        spec.array()
+                .ifPresent(
+                        array ->
+                                message.setArray(ConditionsWire.encode(array.indices()))
+                                        .setThrottle(array.throttle()));
+        return message.addAllLabels(encode(spec.labels())).build();
     }
 
     public static JobSpec decode(JobSpecMessage message) {
-        Map<JobSpec.Label, String> labels = new EnumMap<>(JobSpec.Label.class);
-        message.getLabelsList()
-                .forEach(label -> labels.put(LABELS.decode(label.getLabel()), label.getText()));
         return new JobSpec(
                 message.getName(),
                 RequestWire.decode(message.getRequest()),
                 duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis()),
                 ProgramWire.decode(message.getProgram()),
-                labels);
+                decode(message.getLabelsList()),
+                message.hasConditions()
+                        ? ConditionsWire.decode(message.getConditions())
+                        : Conditions.NONE,
+                message.hasArray()
+                        ? Optional.of(
+                                new JobArray(
+                                        ConditionsWire.decode(message.getArray()),
+                                        message.getThrottle()))
+                        : Optional.empty());
+    }
+
+    static List<LabelMessage> encode(Map<JobSpec.Label, String> labels) {
+        return Wire.map(
+                labels.entrySet(),
+                label ->
+                        LabelMessage.newBuilder()
+                                .setLabel(LABELS.encode(label.getKey()))
+                                .setText(label.getValue())
+                                .build());
+    }
+
+    static Map<JobSpec.Label, String> decode(List<LabelMessage> messages) {
+        Map<JobSpec.Label, String> labels = new EnumMap<>(JobSpec.Label.class);
+        messages.forEach(label -> labels.put(LABELS.decode(label.getLabel()), label.getText()));
+        return labels;
     }
 
     public static StateCode encode(State state) {
@@ -141,7 +189,7 @@ public final class JobWire {
         return ExitMessage.newBuilder().setCode(exit.code()).setSignal(exit.signal()).build();
     }
 
-    static Exit decode(ExitMessage message) {
+    public static Exit decode(ExitMessage message) {
         return new Exit(message.getCode(), message.getSignal());
     }
 

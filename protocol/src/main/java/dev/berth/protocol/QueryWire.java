@@ -14,8 +14,12 @@ import dev.berth.protocol.wire.GpuUseMessage;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
 import dev.berth.protocol.wire.ReachCode;
+import dev.berth.protocol.wire.RefusalCode;
+import dev.berth.protocol.wire.RefusalMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Refusal;
+import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
@@ -33,7 +37,21 @@ public final class QueryWire {
     private static final EnumWire<Input.Reach, ReachCode> REACHES =
             new EnumWire<>(Input.Reach.class, ReachCode.class);
 
+    private static final EnumWire<Refusal, RefusalCode> REFUSALS =
+            new EnumWire<>(Refusal.class, RefusalCode.class);
+
     private QueryWire() {}
+
+    public static RefusalMessage encode(Reply.Refused refused) {
+        return RefusalMessage.newBuilder()
+                .setReason(REFUSALS.encode(refused.reason()))
+                .setDetail(refused.detail())
+                .build();
+    }
+
+    static Reply.Refused decode(RefusalMessage message) {
+        return new Reply.Refused(REFUSALS.decode(message.getReason()), message.getDetail());
+    }
 
     public static ReachCode encode(Input.Reach reach) {
         return REACHES.encode(reach);
@@ -71,6 +89,7 @@ public final class QueryWire {
                 .setCutShort(listing.cutShort())
                 .setFirstWaiting(listing.firstWaiting())
                 .setDefaultPartition(listing.defaultPartition())
+                .addAllThrottled(listing.throttled())
                 .build();
     }
 
@@ -81,7 +100,8 @@ public final class QueryWire {
                 Instant.ofEpochMilli(message.getNow()),
                 message.getCutShort(),
                 message.getFirstWaiting(),
-                message.getDefaultPartition());
+                message.getDefaultPartition(),
+                Set.copyOf(message.getThrottledList()));
     }
 
     public static ClusterViewMessage encode(ClusterView view) {

@@ -2,7 +2,10 @@ package dev.berth.scheduler;
 
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.Outage;
+import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Report;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.StepId;
@@ -24,10 +27,10 @@ public sealed interface Input {
      * Ends a job, or one of its steps, with this signal first. {@link Signals#KILL} cuts a grace
      * period short.
      */
-    record Cancel(User by, long job, OptionalInt step, int signal) implements Input {}
+    record Cancel(User by, JobTarget target, OptionalInt step, int signal) implements Input {}
 
     /** Passes a signal to one running step of a job, or to those in reach. */
-    record Signal(long job, OptionalInt step, int signal, Reach reach) implements Input {}
+    record Signal(JobTarget target, OptionalInt step, int signal, Reach reach) implements Input {}
 
     /** Which of a job's processes a signal is for. */
     enum Reach {
@@ -38,6 +41,17 @@ public sealed interface Input {
         /** Those tasks, the script, and all that the script started. */
         EVERYTHING
     }
+
+    record Edit(JobTarget target, JobEdit edit) implements Input {}
+
+    /**
+     * Stops batch jobs, or takes ones that ended lately, and has them wait to run again under the
+     * same ids.
+     */
+    record Requeue(JobTarget target, boolean hold) implements Input {}
+
+    /** Ends a job that only held hardware, with the status of the command that used it. */
+    record Release(long job, Exit exit) implements Input {}
 
     record StepEnded(StepId step, String host, Report report) implements Input {}
 

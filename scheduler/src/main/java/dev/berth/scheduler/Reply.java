@@ -5,8 +5,6 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 
-import java.time.Duration;
-
 /** The scheduler's answer to an input. */
 public sealed interface Reply {
     record Done() implements Reply {}
@@ -21,7 +19,8 @@ public sealed interface Reply {
      */
     record Unplaceable(ClusterView view, Request request) implements Reply {}
 
-    record OverTimeLimit(String partition, Duration limit) implements Reply {}
+    /** {@code detail} is for the user, and says what to do where that is known. */
+    record Refused(Refusal reason, String detail) implements Reply {}
 
     /** The job or step is unknown, has ended, or is not yet running when it must be. */
     record NotActive() implements Reply {}

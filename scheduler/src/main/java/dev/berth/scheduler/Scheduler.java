@@ -1,46 +1,120 @@
 package dev.berth.scheduler;
 
+import dev.berth.scheduler.job.Conditions;
+import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobTarget;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.StepId;
+
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
- * The state machine. It keeps no state of its own, and the same state, input and time always give
- * the same transition.
+ * The state machine. It keeps no state of its own, and the same state, past, input and time always
+ * give the same transition.
  */
 public final class Scheduler {
-    private final JobManager jobs;
     private final StepManager steps;
+    private final StartManager starts;
+    private final EndManager ends;
+    private final EditManager edits;
+    private final Reconciler reconciler;
 
     public Scheduler(Allocator allocator) {
-        this.steps = new StepManager(allocator);
-        this.jobs = new JobManager(allocator, steps);
+        steps = new StepManager(allocator);
+        starts = new StartManager(allocator, steps);
+        ends = new EndManager(steps);
+        edits = new EditManager(allocator, ends);
+        reconciler = new Reconciler(ends);
     }
 
-    public Transition decide(SchedulerState state, Input input, Instant now) {
+    public Transition decide(SchedulerState state, Past past, Input input, Instant now) {
         // The store keeps milliseconds, and a state loaded from it must be the same state.
-        Change change = new Change(state, now.truncatedTo(ChronoUnit.MILLIS));
+        Change change = new Change(state, past, now.truncatedTo(ChronoUnit.MILLIS));
         Reply reply =
                 switch (input) {
-                    case Input.Submit submit -> jobs.submit(change, submit.user(), submit.spec());
+                    case Input.Submit submit -> starts.submit(change, submit.user(), submit.spec());
                     case Input.StartStep start -> steps.submit(change, start.job(), start.spec());
-                    case Input.Cancel cancel -> jobs.cancel(change, cancel);
-                    case Input.Signal signal -> steps.signal(change, signal);
-                    case Input.Fail fail -> jobs.fail(change, fail);
+                    case Input.Cancel cancel -> ends.cancel(change, cancel);
+                    case Input.Signal signal -> signal(change, signal);
+                    case Input.Edit edit -> edits.edit(change, edit.target(), edit.edit());
+                    case Input.Requeue requeue ->
+                            edits.requeue(change, requeue.target(), requeue.hold());
+                    case Input.Release(long job, Exit exit) ->
+                            ends.end(
+                                    change,
+                                    job,
+                                    new Outcome(
+                                            exit.isSuccess() ? State.COMPLETED : State.FAILED,
+                                            exit,
+                                            ""));
+                    case Input.Fail fail ->
+                            ends.end(change, fail.job(), Outcome.of(State.FAILED, fail.note()));
                     case Input.HostReported report ->
                             HealthManager.reported(change, report.host(), report.outages());
                     case Input.Drain drain -> HealthManager.drain(change, drain);
                     case Input.Resume resume -> HealthManager.resume(change, resume);
-                    case Input.StepEnded ended -> jobs.stepEnded(change, ended);
-                    case Input.AgentConnected agent -> jobs.reconcile(change, agent.claimed());
-                    case Input.TimePassed _ -> {
-                        HealthManager.liftExpired(change);
-                        yield jobs.enforceTimeLimits(change);
-                    }
+                    case Input.StepEnded ended -> ends.stepEnded(change, ended);
+                    case Input.AgentConnected agent ->
+                            reconciler.reconcile(change, agent.claimed());
+                    case Input.TimePassed _ -> timePassed(change);
                 };
-        // The hardware may have changed while an agent was away.
-        if (change.mayUnblock() || input instanceof Input.AgentConnected) {
-            jobs.startWaiting(change);
+        // A start can meet a dependency, and so let another job start.
+        DependencyManager.followUp(change);
+        while (change.takeUnblocked()) {
+            starts.startWaiting(change);
+            DependencyManager.followUp(change);
         }
         return change.finish(reply);
+    }
+
+    private Reply signal(Change change, Input.Signal signal) {
+        boolean any = false;
+        for (Job job : change.state().jobs(signal.target())) {
+            any |= steps.signal(change, job.id(), signal) instanceof Reply.Done;
+        }
+        return any ? new Reply.Done() : new Reply.NotActive();
+    }
+
+    private Reply timePassed(Change change) {
+        HealthManager.liftExpired(change);
+        for (Optional<Timers.Timer> first = change.state().timers().first();
+                first.isPresent() && !first.get().time().isAfter(change.now());
+                first = change.state().timers().first()) {
+            StepId step = first.get().step();
+            Job job = change.state().job(step.job()).orElseThrow();
+            switch (first.get().kind()) {
+                case BEGIN -> DependencyManager.review(change, job);
+                case TOO_LATE ->
+                        ends.stop(change, job, Outcome.of(State.DEADLINE, ""), Signals.TERMINATE);
+                case WARNING -> warn(change, job);
+                case TIME_LIMIT -> {
+                    Outcome timeout = Outcome.of(State.TIMEOUT, "");
+                    if (step.equals(job.mainStep())) {
+                        ends.stop(change, job, timeout, Signals.TERMINATE);
+                    } else {
+                        ends.stop(change, step, timeout, Signals.TERMINATE);
+                    }
+                }
+            }
+        }
+        return new Reply.Done();
+    }
+
+    private void warn(Change change, Job job) {
+        Conditions.Warning warning = job.spec().conditions().warning().orElseThrow();
+        change.save(job.withWarned(true));
+        signal(
+                change,
+                new Input.Signal(
+                        new JobTarget.One(job.id()),
+                        OptionalInt.empty(),
+                        warning.signal(),
+                        warning.toScript() ? Input.Reach.SCRIPT : Input.Reach.STEPS));
     }
 }

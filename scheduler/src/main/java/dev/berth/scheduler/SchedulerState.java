@@ -5,6 +5,7 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
@@ -13,7 +14,6 @@ import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.ledger.Ledger;
 
 import org.pcollections.TreePMap;
-import org.pcollections.TreePSet;
 
 import java.time.Instant;
 import java.util.Collection;
@@ -31,56 +31,60 @@ import java.util.stream.Stream;
  * Only {@link #apply} makes a changed one, both while running and when loading from the store.
  */
 public final class SchedulerState {
-    /** When a job's or a step's time runs out. A job's is filed under its main step. */
-    record Deadline(Instant time, StepId step) {}
-
-    private static final Comparator<Deadline> EARLIEST_FIRST =
-            Comparator.comparing(Deadline::time).thenComparing(Deadline::step);
-
-    private final TreePMap<Long, Job> jobs;
+    private final Queue queue;
     private final TreePMap<StepId, Step> steps;
-    private final WaitingJobs waiting;
     private final Ledger ledger;
-    private final TreePSet<Deadline> deadlines;
+    private final Timers timers;
     private final Health health;
-    private final long lastJobId;
 
     private SchedulerState(
-            TreePMap<Long, Job> jobs,
+            Queue queue,
             TreePMap<StepId, Step> steps,
-            WaitingJobs waiting,
             Ledger ledger,
-            TreePSet<Deadline> deadlines,
-            Health health,
-            long lastJobId) {
-        this.jobs = jobs;
+            Timers timers,
+            Health health) {
+        this.queue = queue;
         this.steps = steps;
-        this.waiting = waiting;
         this.ledger = ledger;
-        this.deadlines = deadlines;
+        this.timers = timers;
         this.health = health;
-        this.lastJobId = lastJobId;
     }
 
-    /** No jobs yet. The next one gets the id after {@code lastJobId}. */
+    /**
+     * No jobs yet. The next one gets the id after {@code lastJobId}, or the site's first if that is
+     * higher.
+     */
     public static SchedulerState empty(ClusterView cluster, long lastJobId) {
         return new SchedulerState(
+                Queue.after(Math.max(lastJobId, Setting.FIRST_JOB_ID.in(cluster.cluster()) - 1)),
                 TreePMap.empty(),
-                TreePMap.empty(),
-                WaitingJobs.NONE,
                 Ledger.on(cluster),
-                TreePSet.empty(EARLIEST_FIRST),
-                Health.of(cluster),
-                lastJobId);
+                Timers.NONE,
+                Health.of(cluster));
     }
 
-    /** The jobs that have not ended, in order of arrival. */
+    /** The jobs that have not ended, in order of id. */
     public Collection<Job> jobs() {
-        return jobs.values();
+        return queue.jobs().values();
+    }
+
+    /** The records that hold any of the target's jobs. */
+    public List<Job> jobs(JobTarget target) {
+        return queue.jobs(target);
     }
 
     public Optional<Job> job(long id) {
-        return Optional.ofNullable(jobs.get(id));
+        return Optional.ofNullable(queue.jobs().get(id));
+    }
+
+    /** Whether any element of the array has not ended. */
+    public boolean isActiveArray(long id) {
+        return !queue.arrays().of(id).isEmpty();
+    }
+
+    /** Whether as many of the array's elements run as may. */
+    public boolean isThrottled(long array) {
+        return queue.arrays().of(array).isFull();
     }
 
     /** The steps that have not ended. */
@@ -101,7 +105,7 @@ public final class SchedulerState {
 
     /** The id of the job at the head of the queue. */
     public Optional<Long> firstWaiting() {
-        return Optional.ofNullable(waiting.headAfter(0));
+        return Optional.ofNullable(waiting().headAfter(0));
     }
 
     public Ledger ledger() {
@@ -111,7 +115,7 @@ public final class SchedulerState {
     /** When the scheduler must next be told that time has passed. */
     public Optional<Instant> nextDeadline() {
         return Stream.concat(
-                        firstDeadline().map(Deadline::time).stream(),
+                        timers.first().map(Timers.Timer::time).stream(),
                         health.nextToLift().flatMap(Fence::until).stream())
                 .min(Comparator.naturalOrder());
     }
@@ -137,16 +141,24 @@ public final class SchedulerState {
         return health;
     }
 
-    Optional<Deadline> firstDeadline() {
-        return deadlines.isEmpty() ? Optional.empty() : Optional.of(deadlines.first());
+    Timers timers() {
+        return timers;
     }
 
     WaitingJobs waiting() {
-        return waiting;
+        return queue.waiting();
+    }
+
+    ActiveArrays arrays() {
+        return queue.arrays();
+    }
+
+    Dependents dependents() {
+        return queue.dependents();
     }
 
     long nextJobId() {
-        return lastJobId + 1;
+        return queue.lastJobId() + 1;
     }
 
     /**
@@ -154,8 +166,16 @@ public final class SchedulerState {
      * too.
      */
     SchedulerState learn(Request request) {
-        return new SchedulerState(
-                jobs, steps, waiting, ledger.learn(request), deadlines, health, lastJobId);
+        return with(ledger.learn(request));
+    }
+
+    /** With a claim that no event made, for a dry run. */
+    SchedulerState with(Claim claim) {
+        return with(ledger.plus(claim));
+    }
+
+    private SchedulerState with(Ledger claims) {
+        return new SchedulerState(queue, steps, claims, timers, health);
     }
 
     /** A step's event must follow its job's start and come before its job's end. */
@@ -178,26 +198,19 @@ public final class SchedulerState {
                             : ledger.view().host(event.hostName()).host();
             hosts = ledger.with(host, changed.outages(host));
         }
-        return new SchedulerState(jobs, steps, waiting, hosts, deadlines, changed, lastJobId);
-    }
-
-    /** With a claim that no event made, for a dry run. */
-    SchedulerState with(Claim claim) {
-        return new SchedulerState(
-                jobs, steps, waiting, ledger.plus(claim), deadlines, health, lastJobId);
+        return new SchedulerState(queue, steps, hosts, timers, changed);
     }
 
     private SchedulerState with(Job job) {
-        Job before = jobs.get(job.id());
-        WaitingJobs queue =
-                before != null && before.state() == State.PENDING ? waiting.minus(before) : waiting;
-        Ledger claims = before == null ? ledger.learn(job.spec().request()) : ledger;
+        Job before = queue.jobs().get(job.id());
+        Ledger claims =
+                before == null && !job.state().isFinal()
+                        ? ledger.learn(job.spec().request())
+                        : ledger;
         Holder holder = new Holder.OfJob(job.id());
-        if (job.state() == State.PENDING) {
-            queue = queue.plus(job);
-        } else if (job.state().isFinal()) {
+        if (job.state() == State.PENDING || job.state().isFinal()) {
             claims = claims.minus(holder);
-        } else if (!claims.has(holder)) {
+        } else if (before == null || !claims.has(holder)) {
             claims =
                     claims.plus(
                             new Claim(
@@ -206,15 +219,11 @@ public final class SchedulerState {
                                     job.progress().started().orElseThrow(),
                                     job.deadline(),
                                     Optional.empty()));
+        } else if (!before.deadline().equals(job.deadline())) {
+            claims = claims.withEnd(holder, job.deadline());
         }
         return new SchedulerState(
-                job.state().isFinal() ? jobs.minus(job.id()) : jobs.plus(job.id(), job),
-                steps,
-                queue,
-                claims,
-                timed(job.deadline(), job.mainStep(), job.state()),
-                health,
-                Math.max(lastJobId, job.id()));
+                queue.with(job), steps, claims, timers.replace(before, job), health);
     }
 
     private SchedulerState with(Step step) {
@@ -235,20 +244,10 @@ public final class SchedulerState {
                                     Optional.of(new Holder.OfJob(step.id().job()))));
         }
         return new SchedulerState(
-                jobs,
+                queue,
                 step.state().isFinal() ? steps.minus(step.id()) : steps.plus(step.id(), step),
-                waiting,
                 claims,
-                timed(step.deadline(), step.id(), step.state()),
-                health,
-                lastJobId);
-    }
-
-    private TreePSet<Deadline> timed(Optional<Instant> time, StepId step, State state) {
-        if (time.isEmpty()) {
-            return deadlines;
-        }
-        Deadline deadline = new Deadline(time.get(), step);
-        return state == State.RUNNING ? deadlines.plus(deadline) : deadlines.minus(deadline);
+                timers.with(step),
+                health);
     }
 }

@@ -34,6 +34,9 @@ final class StepManager {
      */
     void startMain(Change change, Job job) {
         Program program = job.spec().program();
+        if (program.isHolding()) {
+            return;
+        }
         StepSpec spec =
                 new StepSpec(
                         program.isBatch() ? "batch" : job.spec().name(),
@@ -51,7 +54,9 @@ final class StepManager {
 
     Reply submit(Change change, long jobId, StepSpec spec) {
         Job job = change.state().job(jobId).orElse(null);
-        if (job == null || job.state() != State.RUNNING) {
+        if (job == null
+                || job.state() != State.RUNNING
+                || change.state().step(job.step(StepId.PROLOG)).isPresent()) {
             return new Reply.NotActive();
         }
         Optional<Placement> placement = place(change.state(), job, spec);
@@ -121,7 +126,7 @@ final class StepManager {
         return view.hosts().size() == job.placement().orElseThrow().hosts().size();
     }
 
-    private static Step start(Change change, Job job, Step waiting, Placement placement) {
+    static Step start(Change change, Job job, Step waiting, Placement placement) {
         Step step = change.save(waiting.start(placement, change.now()));
         step.activeHosts().forEach(host -> change.act(new Action.Launch(job, step, host)));
         return step;
@@ -144,9 +149,9 @@ final class StepManager {
         }
     }
 
-    Reply signal(Change change, Input.Signal signal) {
+    Reply signal(Change change, long job, Input.Signal signal) {
         boolean running =
-                change.state().steps(signal.job()).stream()
+                change.state().steps(job).stream()
                         .filter(
                                 step ->
                                         signal.step().orElse(step.id().number())
@@ -155,7 +160,7 @@ final class StepManager {
         if (!running) {
             return new Reply.NotActive();
         }
-        for (Step step : change.state().steps(signal.job())) {
+        for (Step step : change.state().steps(job)) {
             boolean isScript = step.id().number() == StepId.BATCH;
             boolean reached =
                     signal.step().isPresent()
@@ -165,7 +170,7 @@ final class StepManager {
                                 case SCRIPT -> isScript;
                                 case EVERYTHING -> true;
                             };
-            if (reached) {
+            if (reached && !step.id().isSiteScript()) {
                 boolean toDescendants = isScript && signal.reach() == Input.Reach.EVERYTHING;
                 step.activeHosts()
                         .forEach(

@@ -12,6 +12,7 @@ import static dev.berth.scheduler.job.StepSpec.Sharing.LOOSE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
@@ -156,11 +157,22 @@ class EndingTest {
                                 List.of("signal 1.batch a 10 all", "signal 1.0 a 10"))
                 .forEach(
                         (reach, orders) -> {
-                            rig.send(new Input.Signal(job, OptionalInt.empty(), 10, reach));
+                            rig.send(
+                                    new Input.Signal(
+                                            new JobTarget.One(job),
+                                            OptionalInt.empty(),
+                                            10,
+                                            reach));
                             assertThat(rig.orders()).isEqualTo(orders);
                         });
         for (int step : new int[] {waiting.number(), 7}) {
-            assertThat(rig.send(new Input.Signal(job, OptionalInt.of(step), 10, Input.Reach.STEPS)))
+            assertThat(
+                            rig.send(
+                                    new Input.Signal(
+                                            new JobTarget.One(job),
+                                            OptionalInt.of(step),
+                                            10,
+                                            Input.Reach.STEPS)))
                     .isEqualTo(new Reply.NotActive());
         }
     }

@@ -190,7 +190,7 @@ class QueueTest {
     void anIdleClusterLooksPastAnyNumberOfStrandedShapes() {
         Rig rig = new Rig(host("a", 1, 0), host("b", 1, 0));
         rig.submit(on("b"));
-        for (int mib = 1; mib <= JobManager.MAX_BLOCKED_SHAPES + 1; mib++) {
+        for (int mib = 1; mib <= StartManager.MAX_BLOCKED_SHAPES + 1; mib++) {
             rig.submit(on("b"), new Requirement.Count(Quantity.MEMORY_PER_HOST, mib));
         }
         long first = rig.submit(on("a"));

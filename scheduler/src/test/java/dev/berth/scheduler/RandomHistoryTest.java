@@ -26,6 +26,7 @@ import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Report;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
@@ -121,7 +122,7 @@ class RandomHistoryTest {
             rig.send(
                     new Input.Cancel(
                             USER,
-                            oneOf(List.copyOf(rig.state.jobs())).id(),
+                            new JobTarget.One(oneOf(List.copyOf(rig.state.jobs())).id()),
                             step,
                             oneOf(List.of(Signals.TERMINATE, Signals.KILL))));
         } else if (choice < 19) {

@@ -14,9 +14,15 @@ import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.job.Conditions;
+import dev.berth.scheduler.job.Dependencies;
+import dev.berth.scheduler.job.Dependency;
 import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Report;
 import dev.berth.scheduler.job.State;
@@ -34,6 +40,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** A scheduler under a fake clock, with a store that keeps the last event of each row. */
 final class Rig {
@@ -51,6 +58,7 @@ final class Rig {
     List<Event> events = List.of();
     List<Action> actions = List.of();
 
+    private final RecentPast past = new RecentPast(RecentPast.NONE);
     private final Scheduler scheduler = new Scheduler(allocator);
 
     Rig(Cluster cluster) {
@@ -104,7 +112,8 @@ final class Rig {
     }
 
     Reply send(Input input) {
-        Transition transition = scheduler.decide(state, input, now);
+        Transition transition = scheduler.decide(state, past, input, now);
+        transition.events().forEach(past::hear);
         assertThat(transition.faults()).isEmpty();
         state = transition.state();
         events = transition.events();
@@ -127,6 +136,38 @@ final class Rig {
         return ((Reply.JobAccepted) send(new Input.Submit(USER, spec))).job().id();
     }
 
+    /** A batch job of one CPU. */
+    long submit(Conditions conditions) {
+        return submit(spec(SCRIPT, 0).withConditions(conditions));
+    }
+
+    long submitArray(Indices indices, int throttle, Conditions conditions) {
+        return submit(
+                spec(SCRIPT, 0)
+                        .withConditions(conditions)
+                        .withArray(Optional.of(new JobArray(indices, throttle))));
+    }
+
+    static Conditions after(Dependency... terms) {
+        return Conditions.NONE.withDependencies(new Dependencies(List.of(terms), false));
+    }
+
+    /** The record that holds the element, ended or not. */
+    Job element(long array, int index) {
+        return jobs.values().stream()
+                .filter(new JobTarget.Elements(array, Indices.of(index))::touches)
+                .collect(
+                        Collectors.reducing(
+                                (_, second) -> {
+                                    throw new AssertionError("a second record: " + second);
+                                }))
+                .orElseThrow();
+    }
+
+    void fail(long job) {
+        end(job(job).mainStep(), new Exit(1, 0));
+    }
+
     StepId startStep(long job, StepSpec.Sharing sharing, Requirement... requirements) {
         return startStep(job, stepSpec(sharing, 0, requirements));
     }
@@ -136,7 +177,7 @@ final class Rig {
     }
 
     Reply cancel(long job, int signal) {
-        return send(new Input.Cancel(USER, job, OptionalInt.empty(), signal));
+        return send(new Input.Cancel(USER, new JobTarget.One(job), OptionalInt.empty(), signal));
     }
 
     void pass(Duration time) {

@@ -24,6 +24,7 @@ import dev.berth.placement.request.Requirement.Pinning;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Task;
 import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
@@ -150,7 +151,11 @@ class StepsTest {
         StepId cancelled = rig.startStep(job, EXACT, tasks(1));
         rig.pass(Duration.ofMinutes(1));
         rig.send(
-                new Input.Cancel(USER, job, OptionalInt.of(cancelled.number()), Signals.INTERRUPT));
+                new Input.Cancel(
+                        USER,
+                        new JobTarget.One(job),
+                        OptionalInt.of(cancelled.number()),
+                        Signals.INTERRUPT));
         assertThat(rig.orders()).containsExactly("stop 1.1 a 2");
         rig.end(timed, Exit.SUCCESS);
         rig.end(cancelled, Exit.SUCCESS);

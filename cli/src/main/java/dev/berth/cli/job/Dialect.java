@@ -8,6 +8,7 @@ import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Reply;
 
 /** How the commands that start jobs speak: in Berth's own way, or as Slurm's do. */
 public enum Dialect {
@@ -34,6 +35,14 @@ public enum Dialect {
             case ControllerClient.Admission.Accepted accepted -> accepted;
             case ControllerClient.Admission.Unplaceable(Allocator.Assessment assessment) ->
                     throw refusal(assessment, isStep);
+            case ControllerClient.Admission.Refused(Reply.Refused refused) ->
+                    throw this == BERTH
+                            ? new CommandFailure(refused.detail(), ExitStatus.BAD_INPUT)
+                            : new CommandFailure(
+                                    refusal
+                                            + SlurmRefusals.firstLine(refused.reason())
+                                            + "\n"
+                                            + refused.detail());
         };
     }
 

@@ -288,7 +288,8 @@ public final class FakeSite implements Instance, Caller {
                             NOW,
                             false,
                             first,
-                            "gpu"));
+                            "gpu",
+                            Set.of()));
         }
         if (call instanceof AssessCall) {
             assessments++;

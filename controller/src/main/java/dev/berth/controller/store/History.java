@@ -32,7 +32,9 @@ public final class History {
         // With ids to go by, the plus sign keeps SQLite from choosing the index on the end.
         StringBuilder text = new StringBuilder("SELECT body FROM job WHERE ");
         text.append(
-                wanted.ids().isEmpty() ? "ended >= :since" : "+ended >= :since AND id IN (<ids>)");
+                wanted.ids().isEmpty()
+                        ? "ended >= :since"
+                        : "+ended >= :since AND (id IN (<ids>) OR array_id IN (<ids>))");
         if (!wanted.names().isEmpty()) {
             text.append(" AND name IN (<names>)");
         }
@@ -52,6 +54,10 @@ public final class History {
         if (!values.isEmpty()) {
             query.bindList(name, values);
         }
+    }
+
+    public synchronized Optional<Job> job(long id) {
+        return new StoredPast(reader).job(id);
     }
 
     /** The ended steps of these jobs. */

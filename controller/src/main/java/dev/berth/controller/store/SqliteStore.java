@@ -9,10 +9,14 @@ import dev.berth.protocol.JobWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Fence;
+import dev.berth.scheduler.Past;
 import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.job.ArrayPart;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Progress;
+import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 
@@ -23,11 +27,13 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The store in one SQLite file. Its write-ahead log lets {@link History} read while commits go on.
@@ -45,6 +51,7 @@ public final class SqliteStore implements Store, AutoCloseable {
     private final Handle writer;
     private final KeptStatements statements;
     private final History history;
+    private final Past past;
 
     /** Contents known to be stored. A run of submissions mostly repeats the same ones. */
     private final Cache<String, ByteString> recent =
@@ -68,6 +75,7 @@ public final class SqliteStore implements Store, AutoCloseable {
         Jdbi database = Jdbi.create(source);
         writer = database.open();
         statements = new KeptStatements(writer.getConnection());
+        past = new StoredPast(writer);
         try {
             Migrations.apply(writer);
             history = new History(database.open());
@@ -75,6 +83,11 @@ public final class SqliteStore implements Store, AutoCloseable {
             writer.close();
             throw failure;
         }
+    }
+
+    @Override
+    public Past past() {
+        return past;
     }
 
     public History history() {
@@ -85,7 +98,7 @@ public final class SqliteStore implements Store, AutoCloseable {
     public long beginEpoch() {
         return writer.inTransaction(
                 handle -> {
-                    sweep();
+                    sweep(Duration.ZERO);
                     handle.execute("UPDATE instance SET epoch = epoch + 1");
                     return handle.createQuery("SELECT epoch FROM instance").mapTo(long.class).one();
                 });
@@ -138,7 +151,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                         // Before the writes: a step that this group starts and ends is still
                         // launched.
                         if (endsUntilSweep <= 0) {
-                            sweep();
+                            sweep(Past.REQUEUE_WINDOW);
                         }
                         ofHosts.forEach(this::write);
                         contents.forEach(this::write);
@@ -182,11 +195,17 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     private void write(Job job) {
         Program program = job.spec().program();
+        Optional<Indices> failed =
+                job.part()
+                        .filter(_ -> job.state().isFinal() && job.state() != State.COMPLETED)
+                        .map(ArrayPart::indices);
         statements.execute(
-                "INSERT INTO job (id, user_id, user_name, name, ended, script_hash,"
-                        + " environment_hash, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT"
-                        + " (id) DO UPDATE SET name = excluded.name, ended = excluded.ended,"
-                        + " body = excluded.body",
+                """
+                INSERT INTO job (id, user_id, user_name, name, ended, script_hash, environment_hash, body,
+                  array_id, first_failed, last_failed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (id) DO UPDATE SET name = excluded.name, ended = excluded.ended, body = excluded.body,
+                  first_failed = excluded.first_failed, last_failed = excluded.last_failed
+                """,
                 job.id(),
                 job.user().uid(),
                 job.user().name(),
@@ -194,7 +213,10 @@ public final class SqliteStore implements Store, AutoCloseable {
                 end(job.progress()),
                 program.scriptHash(),
                 program.environmentHash(),
-                JobWire.encode(job).toByteArray());
+                JobWire.encode(job).toByteArray(),
+                job.part().map(ArrayPart::array).orElse(null),
+                failed.map(Indices::first).orElse(null),
+                failed.map(Indices::last).orElse(null));
     }
 
     private void write(Step step) {
@@ -215,16 +237,26 @@ public final class SqliteStore implements Store, AutoCloseable {
         return progress.ended().map(Instant::toEpochMilli).orElse(null);
     }
 
-    private void sweep() {
+    /**
+     * Spares those of jobs that ended within so long of the latest end, which may yet be requeued.
+     */
+    private void sweep(Duration spared) {
+        long latest =
+                writer.createQuery("SELECT coalesce(max(ended), 0) FROM job")
+                        .mapTo(long.class)
+                        .one();
+        long since = latest - spared.toMillis();
         recent.invalidateAll();
         writer.execute(
                 """
                 DELETE FROM content WHERE hash NOT IN (
-                    SELECT script_hash FROM job WHERE ended IS NULL
-                    UNION SELECT environment_hash FROM job WHERE ended IS NULL
+                    SELECT script_hash FROM job WHERE ended IS NULL OR ended > ?
+                    UNION SELECT environment_hash FROM job WHERE ended IS NULL OR ended > ?
                     UNION SELECT step.environment_hash FROM job JOIN step ON step.job = job.id
                         WHERE job.ended IS NULL AND step.ended IS NULL)
-                """);
+                """,
+                since,
+                since);
         // A sweep reads every waiting job, so a long queue is swept less often.
         endsUntilSweep =
                 ENDS_BETWEEN_SWEEPS
@@ -235,7 +267,7 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     @Override
     public ByteString content(String hash) {
-        ByteString known = recent.getIfPresent(hash);
+        ByteString known = hash.isEmpty() ? ByteString.EMPTY : recent.getIfPresent(hash);
         return known != null
                 ? known
                 : ByteString.copyFrom(
@@ -249,7 +281,7 @@ public final class SqliteStore implements Store, AutoCloseable {
     public void close() {
         history.close();
         try (writer) {
-            sweep();
+            sweep(Duration.ZERO);
         }
     }
 }

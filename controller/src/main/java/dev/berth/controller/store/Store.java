@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Event;
+import dev.berth.scheduler.Past;
 import dev.berth.scheduler.SchedulerState;
 
 import java.util.List;
@@ -21,6 +22,9 @@ public interface Store {
     /** Writes all of it or none, and returns once it is on disk. */
     void commit(List<Event> events, List<Content> contents);
 
-    /** A script or an environment of a job or step that has not ended. */
+    /** A script or an environment of a job or step that has not ended. No hash names no bytes. */
     ByteString content(String hash);
+
+    /** What has been committed of the jobs that ended. */
+    Past past();
 }

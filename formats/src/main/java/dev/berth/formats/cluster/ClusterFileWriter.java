@@ -20,6 +20,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.Setting;
 
 import tools.jackson.core.JsonGenerator;
 
@@ -27,6 +28,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -242,6 +244,10 @@ public final class ClusterFileWriter {
         }
         json.writeObjectPropertyStart("settings");
         defaults(settings.defaults());
+        for (Setting<?> setting : Setting.ALL) {
+            Optional.ofNullable(settings.carried().get(setting.name()))
+                    .ifPresent(plain -> text(setting.name(), SettingText.write(setting, plain)));
+        }
         if (settings.cpusPerIdleGpu() > 0 || settings.memoryPerIdleGpuMib() > 0) {
             json.writeObjectPropertyStart("keep_per_idle_gpu");
             number("cpus", settings.cpusPerIdleGpu());
@@ -257,6 +263,11 @@ public final class ClusterFileWriter {
         truth("default", partition.isDefault());
         text("default_time", partition.defaultTime().map(Durations::print).orElse(""));
         text("max_time", partition.maxTime().map(Durations::print).orElse(""));
+        Partition.Limits limits = partition.limits();
+        number("min_hosts", limits.minHosts() > 1 ? limits.minHosts() : 0);
+        number("max_hosts", limits.maxHosts() < Cluster.MAX_HOSTS ? limits.maxHosts() : 0);
+        size("max_memory", limits.maxMemoryMib());
+        truth("closed", limits.closed());
         defaults(partition.defaults());
     }
 

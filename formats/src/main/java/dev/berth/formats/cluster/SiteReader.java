@@ -4,6 +4,7 @@ import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.NetworkSwitch;
 import dev.berth.placement.cluster.Partition;
@@ -12,6 +13,7 @@ import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Request;
+import dev.berth.scheduler.Setting;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -21,14 +23,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The site's part of one cluster file: partitions, switches and settings. */
 final class SiteReader {
     private static final int MAX_SWITCH_LEVELS = 16;
     private static final List<String> PARTITION_KEYS =
-            List.of("name", "hosts", "default", "default_time", "max_time", "defaults");
+            List.of(
+                    "name",
+                    "hosts",
+                    "default",
+                    "default_time",
+                    "max_time",
+                    "min_hosts",
+                    "max_hosts",
+                    "max_memory",
+                    "closed",
+                    "defaults");
     private static final List<String> SWITCH_KEYS = List.of("name", "hosts", "switches");
-    private static final List<String> SETTING_KEYS = List.of("defaults", "keep_per_idle_gpu");
+    private static final List<String> SETTING_KEYS =
+            Stream.concat(
+                            Stream.of("defaults", "keep_per_idle_gpu"),
+                            Setting.ALL.stream().map(Setting::name))
+                    .toList();
     private static final List<String> KEPT_KEYS = List.of("cpus", "memory");
     private static final List<String> DEFAULT_KEYS =
             List.of(
@@ -78,9 +95,22 @@ final class SiteReader {
                         isDefault,
                         defaultTime,
                         maxTime,
-                        fields.optional("defaults")
-                                .map(SiteReader::defaults)
-                                .orElse(Defaults.NONE)));
+                        fields.optional("defaults").map(SiteReader::defaults).orElse(Defaults.NONE),
+                        limits(fields)));
+    }
+
+    private static Partition.Limits limits(Fields fields) {
+        int fewest =
+                fields.optional("min_hosts")
+                        .map(node -> node.integer(1, Cluster.MAX_HOSTS))
+                        .orElse(1);
+        return new Partition.Limits(
+                fewest,
+                fields.optional("max_hosts")
+                        .map(node -> node.integer(fewest, Cluster.MAX_HOSTS))
+                        .orElse(Cluster.MAX_HOSTS),
+                size(fields, "max_memory"),
+                fields.optional("closed").map(Node::bool).orElse(false));
     }
 
     private void readSwitch(Node entry) {
@@ -119,6 +149,12 @@ final class SiteReader {
         Settings earlier = draft.settings;
         Optional<Fields> kept =
                 fields.optional("keep_per_idle_gpu").map(node -> node.fields(KEPT_KEYS));
+        Map<String, String> carried = new HashMap<>(earlier.carried());
+        for (Setting<?> setting : Setting.ALL) {
+            fields.optional(setting.name())
+                    .ifPresent(
+                            node -> carried.put(setting.name(), SettingText.read(setting, node)));
+        }
         draft.settings =
                 new Settings(
                         fields.optional("defaults")
@@ -126,7 +162,8 @@ final class SiteReader {
                                 .orElse(earlier.defaults()),
                         kept.map(each -> cpus(each, "cpus")).orElse(earlier.cpusPerIdleGpu()),
                         kept.map(each -> size(each, "memory"))
-                                .orElse(earlier.memoryPerIdleGpuMib()));
+                                .orElse(earlier.memoryPerIdleGpuMib()),
+                        carried);
     }
 
     private String newName(Fields fields, String what, String example) {

@@ -188,7 +188,8 @@ final class SurveyMerger {
                                 partition.isDefault(),
                                 partition.defaultTime(),
                                 partition.maxTime(),
-                                partition.defaults()));
+                                partition.defaults(),
+                                partition.limits()));
                 if (known.isEmpty()) {
                     draft.partitions.remove(partition.name());
                     survey.note("Partition " + partition.name() + " has no hosts and is left out.");

@@ -2,14 +2,22 @@ package dev.berth.placement.cluster;
 
 import dev.berth.placement.hardware.Hardware;
 
+import java.util.Map;
+
 /**
  * The site's choices about placement.
  *
  * @param cpusPerIdleGpu a job must leave so many CPUs free on a host for each GPU that it leaves
  *     idle
  * @param memoryPerIdleGpuMib and so much memory
+ * @param carried choices for the program that uses this library, by name; placement does not read
+ *     them
  */
-public record Settings(Defaults defaults, int cpusPerIdleGpu, long memoryPerIdleGpuMib) {
+public record Settings(
+        Defaults defaults,
+        int cpusPerIdleGpu,
+        long memoryPerIdleGpuMib,
+        Map<String, String> carried) {
     public static final Settings NONE = new Settings(Defaults.NONE, 0, 0);
 
     public Settings {
@@ -18,9 +26,18 @@ public record Settings(Defaults defaults, int cpusPerIdleGpu, long memoryPerIdle
                 || memoryPerIdleGpuMib > Hardware.MAX_MIB) {
             throw new IllegalArgumentException("what is kept per idle GPU is out of range");
         }
+        carried = Map.copyOf(carried);
+    }
+
+    public Settings(Defaults defaults, int cpusPerIdleGpu, long memoryPerIdleGpuMib) {
+        this(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, Map.of());
+    }
+
+    public Settings withCarried(Map<String, String> carried) {
+        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, carried);
     }
 
     public Settings withDefaults(Defaults defaults) {
-        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib);
+        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, carried);
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.placement.search;
 
 import dev.berth.placement.answer.Invalid;
 import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Quantity;
@@ -25,6 +26,23 @@ record Counts(
         int minHosts, int maxHosts, boolean mostHosts, int tasks, int fewestTasks, int mostTasks) {
     private static final List<Quantity> COUNTED =
             List.of(Quantity.TASKS, Quantity.TASKS_PER_HOST, Quantity.TASKS_PER_GPU);
+
+    /** Narrowed to a partition's numbers of hosts, if any of those will do. */
+    Counts within(Partition.Limits limits) {
+        return meets(limits)
+                ? new Counts(
+                        Math.max(minHosts, limits.minHosts()),
+                        Math.min(maxHosts, limits.maxHosts()),
+                        mostHosts,
+                        tasks,
+                        fewestTasks,
+                        mostTasks)
+                : this;
+    }
+
+    boolean meets(Partition.Limits limits) {
+        return minHosts <= limits.maxHosts() && maxHosts >= limits.minHosts();
+    }
 
     long tasksOn(int hosts) {
         return tasks > 0 ? tasks : (long) hosts * fewestTasks;

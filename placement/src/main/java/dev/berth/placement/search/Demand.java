@@ -2,6 +2,7 @@ package dev.berth.placement.search;
 
 import dev.berth.placement.answer.Invalid;
 import dev.berth.placement.cluster.Defaults;
+import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
@@ -46,12 +47,13 @@ final class Demand {
             List<Devices> chosen,
             int namedHosts,
             Defaults defaults,
-            Settings settings) {
+            Settings settings,
+            Partition.Limits limits) {
         this.clauses = clauses;
         this.defaults = defaults;
         this.settings = settings;
         asks = Ask.read(clauses, chosen);
-        counts = Counts.read(clauses, asks, namedHosts);
+        counts = Counts.read(clauses, asks, namedHosts).within(limits);
         share = clauses.on(Share.class, Share.class).orElse(null);
         int gpuAsks = 0;
         int perTask = 0;

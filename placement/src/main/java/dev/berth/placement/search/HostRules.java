@@ -27,6 +27,7 @@ import java.util.Set;
  */
 record HostRules(
         @Nullable Partition partition,
+        boolean withinLimits,
         List<String> sites,
         List<FeatureExpression> features,
         List<FeatureExpression> quotas,
@@ -72,6 +73,7 @@ record HostRules(
             rules.add(
                     new HostRules(
                             partition,
+                            demand.counts().meets(limits(view, partition)),
                             clauses.names(Names.Selector.SITES),
                             features,
                             quotas,
@@ -113,9 +115,15 @@ record HostRules(
         return positions;
     }
 
+    /** A step is not held to its job's partition's limits. */
+    static Partition.Limits limits(ClusterView view, @Nullable Partition partition) {
+        return partition == null || view.isNested() ? Partition.Limits.NONE : partition.limits();
+    }
+
     /** Whether hosts of this kind are in the right partition and site. */
     boolean covers(HostKind kind) {
-        return (partition == null || partition.contains(kind.example().name()))
+        return withinLimits
+                && (partition == null || partition.contains(kind.example().name()))
                 && (sites.isEmpty() || sites.contains(kind.example().site()));
     }
 

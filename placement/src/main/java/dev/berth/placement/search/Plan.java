@@ -94,7 +94,14 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
                     HostRules.positions(view, clauses, Names.Selector.REQUIRED_HOSTS).size();
             for (List<Devices> chosen :
                     alternatives(clauses, Math.max(1, Limits.CHOICES / partitions.size()))) {
-                Demand demand = new Demand(clauses, chosen, namedHosts, defaults, settings);
+                Demand demand =
+                        new Demand(
+                                clauses,
+                                chosen,
+                                namedHosts,
+                                defaults,
+                                settings,
+                                HostRules.limits(view, partition.orElse(null)));
                 choices.add(
                         new Choice(
                                 demand, variants(view, demand, partition.orElse(null), filters)));

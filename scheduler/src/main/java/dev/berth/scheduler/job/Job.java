@@ -6,11 +6,13 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * A job. It holds hardware from its start until all of its steps have ended, and it ends when its
- * main step does.
+ * A job, or some waiting elements of an array. It holds hardware from its start until all of its
+ * steps have ended, and it ends when its main step does.
  *
  * @param attempt counts the job's runs from 0, and is part of every launch
  * @param stepCount how many numbered steps it has had
+ * @param eligible since when its conditions have let it start
+ * @param warned whether this run has had its warning signal
  */
 public record Job(
         long id,
@@ -19,9 +21,12 @@ public record Job(
         int attempt,
         Progress progress,
         Optional<Placement> placement,
-        int stepCount) {
-
+        int stepCount,
+        Optional<ArrayPart> part,
+        Optional<Instant> eligible,
+        boolean warned) {
     public static Job submitted(long id, User user, JobSpec spec, Instant time) {
+        boolean runsCommand = !spec.program().isBatch() && !spec.program().isHolding();
         return new Job(
                 id,
                 user,
@@ -29,11 +34,38 @@ public record Job(
                 0,
                 Progress.submittedAt(time),
                 Optional.empty(),
-                spec.program().isBatch() ? 0 : 1);
+                runsCommand ? 1 : 0,
+                spec.array().map(array -> new ArrayPart(id, array.indices())),
+                Optional.of(time),
+                false);
     }
 
     public State state() {
         return progress.state();
+    }
+
+    /** Its array's id, or else its own. */
+    public long family() {
+        return part.isPresent() ? part.get().array() : id;
+    }
+
+    /**
+     * What its own conditions hold against it. Its array's throttle depends on other jobs, and is
+     * not here.
+     */
+    public Optional<Obstacle> obstacle() {
+        Conditions conditions = spec.conditions();
+        if (state() != State.PENDING) {
+            return Optional.empty();
+        } else if (conditions.held()) {
+            return Optional.of(Obstacle.HELD);
+        } else if (!conditions.dependencies().isEmpty()) {
+            return Optional.of(
+                    conditions.dependencies().canNeverBeMet()
+                            ? Obstacle.DEPENDENCY_NEVER_MET
+                            : Obstacle.DEPENDENCY);
+        }
+        return eligible.isEmpty() ? Optional.of(Obstacle.BEGIN_TIME) : Optional.empty();
     }
 
     public Optional<Instant> deadline() {
@@ -44,25 +76,94 @@ public record Job(
         return new StepId(id, attempt, number);
     }
 
-    /** The step that runs the job's own program. */
+    /**
+     * The step that runs the job's own program. A job that only holds hardware has the id, but no
+     * such step.
+     */
     public StepId mainStep() {
-        return step(spec.program().isBatch() ? StepId.BATCH : 0);
+        Program program = spec.program();
+        return step(program.isBatch() ? StepId.BATCH : program.isHolding() ? StepId.HOLDING : 0);
     }
 
     public Job with(Progress progress) {
-        return new Job(id, user, spec, attempt, progress, placement, stepCount);
+        return new Job(
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
     }
 
     public Job with(JobSpec spec) {
-        return new Job(id, user, spec, attempt, progress, placement, stepCount);
+        return new Job(
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+    }
+
+    public Job with(Conditions conditions) {
+        return with(spec.withConditions(conditions));
+    }
+
+    public Job withEligible(Optional<Instant> eligible) {
+        return new Job(
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+    }
+
+    public Job withWarned(boolean warned) {
+        return new Job(
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+    }
+
+    /** A record like this one, for these elements of its array. */
+    public Job withElements(long id, Indices indices) {
+        return new Job(
+                id,
+                user,
+                spec,
+                attempt,
+                progress,
+                placement,
+                stepCount,
+                Optional.of(new ArrayPart(family(), indices)),
+                eligible,
+                warned);
     }
 
     public Job start(Placement given, Instant time) {
         return new Job(
-                id, user, spec, attempt, progress.start(time), Optional.of(given), stepCount);
+                id,
+                user,
+                spec,
+                attempt,
+                progress.start(time),
+                Optional.of(given),
+                stepCount,
+                part,
+                eligible,
+                warned);
     }
 
     public Job withAnotherStep() {
-        return new Job(id, user, spec, attempt, progress, placement, stepCount + 1);
+        return new Job(
+                id,
+                user,
+                spec,
+                attempt,
+                progress,
+                placement,
+                stepCount + 1,
+                part,
+                eligible,
+                warned);
+    }
+
+    /** Waiting for its next run. As in Slurm, that counts as submitted now. */
+    public Job again(Instant time) {
+        return new Job(
+                id,
+                user,
+                spec,
+                attempt + 1,
+                Progress.submittedAt(time),
+                Optional.empty(),
+                0,
+                part,
+                Optional.empty(),
+                false);
     }
 }

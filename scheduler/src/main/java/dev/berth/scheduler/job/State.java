@@ -11,12 +11,16 @@ public enum State {
     CANCELLED,
     TIMEOUT,
     /** Its processes vanished without a record, as when their host restarts. */
-    HOST_FAILED;
+    HOST_FAILED,
+    /** It could no longer have ended by its deadline. */
+    DEADLINE,
+    /** Stopped so that its job can run again. Only a step ends so; the job goes back to waiting. */
+    REQUEUED;
 
     public boolean isFinal() {
         return switch (this) {
             case PENDING, RUNNING, COMPLETING -> false;
-            case COMPLETED, FAILED, CANCELLED, TIMEOUT, HOST_FAILED -> true;
+            case COMPLETED, FAILED, CANCELLED, TIMEOUT, HOST_FAILED, DEADLINE, REQUEUED -> true;
         };
     }
 }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Every claim, and the views of what they leave free. Immutable and persistent, so any thread may
@@ -113,6 +114,14 @@ public final class Ledger {
         PSet<Holder> siblings = children.getOrDefault(parent, HashTreePSet.empty());
         return new Ledger(
                 free, more, onCluster, children.plus(parent, siblings.plus(claim.holder())));
+    }
+
+    /** A claim on the cluster, with a new end. */
+    public Ledger withEnd(Holder holder, Optional<Instant> end) {
+        Claim before = requireNonNull(claims.get(holder));
+        Claim after = new Claim(holder, before.placement(), before.start(), end, before.parent());
+        return new Ledger(
+                free, claims.plus(holder, after), onCluster.minus(before).plus(after), children);
     }
 
     /** Releases the holder's claim, if it has one. */

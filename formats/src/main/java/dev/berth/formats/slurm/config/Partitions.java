@@ -6,6 +6,7 @@ import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Names;
 import dev.berth.formats.text.Numbers;
 import dev.berth.formats.text.Sizes;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.hardware.Hardware;
@@ -29,13 +30,7 @@ import java.util.TreeSet;
 final class Partitions {
     /** Limits that Berth's partitions have no place for, in lower case. */
     private static final Set<String> OTHER_LIMITS =
-            Set.of(
-                    "maxnodes",
-                    "minnodes",
-                    "maxcpuspernode",
-                    "maxcpuspersocket",
-                    "maxmempercpu",
-                    "maxmempernode");
+            Set.of("maxcpuspernode", "maxcpuspersocket", "maxmempercpu", "maxmempernode");
 
     private static final Set<String> UNSET = Set.of("unlimited", "infinite", "none", "0", "");
     private static final Request EXCLUSIVE =
@@ -147,14 +142,7 @@ final class Partitions {
     }
 
     private Partition partition(Statement line, Set<String> hosts, boolean isDefault) {
-        line.settings().forEach(this::limit);
-        line.value("State")
-                .filter(state -> !state.equalsIgnoreCase("UP"))
-                .ifPresent(
-                        state ->
-                                notes.add(
-                                        "Partition %s is %s in Slurm, and is treated as up."
-                                                .formatted(name(line), state)));
+        line.without("MaxMemPerNode").settings().forEach(this::limit);
         Defaults own = defaults(line, Defaults.NONE);
         if (line.value("OverSubscribe", "Shared").orElse("").equalsIgnoreCase("EXCLUSIVE")) {
             own = own.withAdded(EXCLUSIVE);
@@ -174,7 +162,26 @@ final class Partitions {
                             "write: DefaultTime=" + Durations.printSacct(most.get())));
             usual = most;
         }
-        return new Partition(name(line), hosts, isDefault, usual, most, own);
+        return new Partition(name(line), hosts, isDefault, usual, most, own, limits(line));
+    }
+
+    private Partition.Limits limits(Statement line) {
+        String state = line.value("State").orElse("UP");
+        if (state.equalsIgnoreCase("DOWN")) {
+            notes.add("Partition " + name(line) + " is DOWN in Slurm, and refuses jobs here.");
+        }
+        int fewest = hostCount(line, "MinNodes").orElse(1);
+        return new Partition.Limits(
+                fewest,
+                Math.max(fewest, hostCount(line, "MaxNodes").orElse(Cluster.MAX_HOSTS)),
+                memory(line, "MaxMemPerNode").orElse(0L),
+                !state.equalsIgnoreCase("UP"));
+    }
+
+    private static Optional<Integer> hostCount(Statement line, String key) {
+        return line.read(text -> isSet(text) ? Numbers.parse(text, 0, Integer.MAX_VALUE) : 0, key)
+                .filter(count -> count > 0)
+                .map(count -> Math.min(count, Cluster.MAX_HOSTS));
     }
 
     /** Remembers a limit that is set and cannot be applied. */

@@ -54,7 +54,7 @@ public record AccountRow(JobRow parent, Optional<StepRow> step, Duration cpuTime
             case CANCELLED ->
                     step.isEmpty() && note.startsWith("by ") ? "CANCELLED " + note : "CANCELLED";
             case TIMEOUT -> step.isPresent() && jobTimedOut() ? "CANCELLED" : "TIMEOUT";
-            case PENDING, RUNNING, COMPLETED, FAILED, HOST_FAILED ->
+            case PENDING, RUNNING, COMPLETED, FAILED, HOST_FAILED, DEADLINE, REQUEUED ->
                     SlurmState.of(progress.state()).name();
         };
     }

@@ -82,7 +82,8 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
     Exit exit() {
         return switch (job.state()) {
             case COMPLETED, FAILED, HOST_FAILED -> job.progress().exit();
-            case PENDING, RUNNING, COMPLETING, CANCELLED, TIMEOUT -> Exit.SUCCESS;
+            case PENDING, RUNNING, COMPLETING, CANCELLED, TIMEOUT, DEADLINE, REQUEUED ->
+                    Exit.SUCCESS;
         };
     }
 
@@ -92,7 +93,8 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
             case FAILED -> exit().signal() == 0 ? "NonZeroExitCode" : "JobLaunchFailure";
             case TIMEOUT -> "TimeLimit";
             case HOST_FAILED -> "NodeDown";
-            case RUNNING, COMPLETING, COMPLETED, CANCELLED -> "None";
+            case DEADLINE -> "DeadLine";
+            case RUNNING, COMPLETING, COMPLETED, CANCELLED, REQUEUED -> "None";
         };
     }
 

@@ -261,7 +261,7 @@ public final class QueueFields {
                     "("
                             + row.reason()
                             + (row.explanation().isEmpty() ? ")" : ") " + row.explanation());
-            case RUNNING, COMPLETING, COMPLETED, CANCELLED, HOST_FAILED ->
+            case RUNNING, COMPLETING, COMPLETED, CANCELLED, HOST_FAILED, DEADLINE, REQUEUED ->
                     JobRow.hostList(row.job().placement());
         };
     }

@@ -56,6 +56,8 @@ public enum SlurmState {
             case CANCELLED -> CANCELLED;
             case TIMEOUT -> TIMEOUT;
             case HOST_FAILED -> NODE_FAIL;
+            case DEADLINE -> DEADLINE;
+            case REQUEUED -> CANCELLED;
         };
     }
 

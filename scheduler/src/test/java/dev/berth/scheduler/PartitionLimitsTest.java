@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-class PartitionTimesTest {
+class PartitionLimitsTest {
     private static final Cluster CLUSTER =
             new Cluster(
                     List.of(host("a", 1, 0), host("b", 1, 0), host("c", 1, 0)),
@@ -70,9 +70,14 @@ class PartitionTimesTest {
     void aLimitThatNoPartitionAllowsIsRefused() {
         assertThat(limitOf(rig.submit(spec(SCRIPT, 60)))).isEqualTo(minutes(60));
         assertThat(rig.send(new Input.Submit(USER, spec(SCRIPT, 61))))
-                .isEqualTo(new Reply.OverTimeLimit("short", Duration.ofHours(1)));
+                .isEqualTo(
+                        new Reply.Refused(
+                                Refusal.TIME_LIMIT,
+                                "partition short allows up to --time=01:00:00"));
         assertThat(rig.send(new Input.Submit(USER, spec(SCRIPT, 601, in("short", "long")))))
-                .isEqualTo(new Reply.OverTimeLimit("long", Duration.ofHours(10)));
+                .isEqualTo(
+                        new Reply.Refused(
+                                Refusal.TIME_LIMIT, "partition long allows up to --time=10:00:00"));
         assertThat(rig.send(new Input.Submit(USER, spec(SCRIPT, 61, in("short", "lung")))))
                 .isInstanceOf(Reply.Unplaceable.class);
     }

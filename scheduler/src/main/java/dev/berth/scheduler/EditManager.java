@@ -1,0 +1,171 @@
+package dev.berth.scheduler;
+
+import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobEdit;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.State;
+
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Changes jobs after their submission, and requeues them. Of an array, it is enough that one record
+ * takes the change.
+ */
+final class EditManager {
+    private final Allocator allocator;
+    private final EndManager ends;
+
+    EditManager(Allocator allocator, EndManager ends) {
+        this.allocator = allocator;
+        this.ends = ends;
+    }
+
+    Reply edit(Change change, JobTarget target, JobEdit edit) {
+        List<Job> found = change.state().jobs(target);
+        if (found.isEmpty()) {
+            return absent(change, target);
+        }
+        Reply reply = forEach(found, job -> edit(change, job, target, edit));
+        if (reply instanceof Reply.Done && edit.throttle().isPresent()) {
+            for (Job job : change.state().jobs(new JobTarget.Whole(found.getFirst().family()))) {
+                change.save(job.with(job.spec().withArray(edit.applyTo(job.spec()).array())));
+            }
+        }
+        return reply;
+    }
+
+    private Optional<Reply> edit(Change change, Job job, JobTarget target, JobEdit edit) {
+        boolean waits = job.state() == State.PENDING;
+        if (!waits && edit.needsWaitingJob()) {
+            return refused(Refusal.NOT_WAITING, "job " + job.id() + " has started");
+        }
+        ClusterView view = change.state().ledger().view();
+        JobSpec spec = edit.applyTo(job.spec());
+        Optional<Reply> refusal = Optional.empty();
+        if (edit.request().isPresent() || !spec.timeLimit().equals(job.spec().timeLimit())) {
+            refusal =
+                    waits
+                            ? PartitionLimits.refusal(view.cluster(), spec)
+                            : view.cluster()
+                                    .partition(job.placement().orElseThrow().partition())
+                                    .flatMap(
+                                            partition ->
+                                                    PartitionLimits.overTime(
+                                                            partition,
+                                                            spec.timeLimit()
+                                                                    .orElse(
+                                                                            ChronoUnit.FOREVER
+                                                                                    .getDuration())));
+        }
+        if (refusal.isEmpty() && edit.dependencies().isPresent()) {
+            refusal = DependencyManager.refusal(change, job.with(spec));
+        }
+        if (refusal.isEmpty()
+                && edit.request().isPresent()
+                && allocator.isHopeless(view, spec.request())) {
+            refusal =
+                    refused(
+                            Refusal.UNPLACEABLE,
+                            "it could then never run; `berth place` with those flags says why");
+        }
+        if (refusal.isPresent()) {
+            return refusal;
+        }
+        if (waits) {
+            DependencyManager.review(
+                    change,
+                    change.part(job, target).with(PartitionLimits.admitted(view.cluster(), spec)));
+        } else {
+            // A warning that was given for the old limit is due again for the new one.
+            change.save(
+                    job.with(spec)
+                            .withWarned(
+                                    job.warned()
+                                            && spec.timeLimit().equals(job.spec().timeLimit())));
+        }
+        // Those that wait for a name may no longer have to.
+        change.state()
+                .dependents()
+                .onName(Dependents.Name.of(job))
+                .forEach(
+                        id ->
+                                DependencyManager.review(
+                                        change, change.state().job(id).orElseThrow()));
+        change.unblock();
+        return Optional.empty();
+    }
+
+    Reply requeue(Change change, JobTarget target, boolean hold) {
+        List<Job> found = new ArrayList<>(change.state().jobs(target));
+        long family = change.past().job(target.id()).map(Job::family).orElse(target.id());
+        change.past().repeatable(family, change.now().minus(Past.REQUEUE_WINDOW)).stream()
+                .filter(target::touches)
+                .forEach(found::add);
+        return found.isEmpty()
+                ? absent(change, target)
+                : forEach(found, job -> requeue(change, job, target, hold));
+    }
+
+    private Optional<Reply> requeue(Change change, Job job, JobTarget target, boolean hold) {
+        if (!job.spec().program().isBatch()) {
+            return refused(Refusal.NOT_BATCH, "job " + job.id() + " is not a batch job");
+        }
+        if (!job.spec().conditions().requeueable()) {
+            return refused(
+                    Refusal.NOT_REQUEUEABLE,
+                    "job " + job.id() + " was submitted with --no-requeue");
+        }
+        if (job.state() == State.PENDING) {
+            return refused(Refusal.STILL_WAITING, "job " + job.id() + " has not started");
+        }
+        Job next = change.part(job, target).with(job.spec().conditions().withHeld(hold));
+        if (job.state().isFinal()) {
+            DependencyManager.review(change, next.again(change.now()));
+        } else {
+            ends.stop(change, next, Outcome.of(State.REQUEUED, ""), Signals.TERMINATE);
+        }
+        return Optional.empty();
+    }
+
+    private static Reply forEach(List<Job> jobs, Function<Job, Optional<Reply>> attempt) {
+        List<Reply> refusals = new ArrayList<>();
+        jobs.forEach(job -> attempt.apply(job).ifPresent(refusals::add));
+        return refusals.size() < jobs.size() ? new Reply.Done() : refusals.getFirst();
+    }
+
+    private static Reply absent(Change change, JobTarget target) {
+        Optional<Job> known =
+                change.state().job(target.id()).or(() -> change.past().job(target.id()));
+        boolean existed =
+                known.filter(
+                                job ->
+                                        !(target instanceof JobTarget.Elements elements)
+                                                || job.spec()
+                                                        .array()
+                                                        .filter(
+                                                                array ->
+                                                                        !array.indices()
+                                                                                .intersection(
+                                                                                        elements
+                                                                                                .indices())
+                                                                                .isEmpty())
+                                                        .isPresent())
+                        .isPresent();
+        return existed
+                ? new Reply.Refused(Refusal.ALREADY_ENDED, "job " + target.id() + " has ended")
+                : new Reply.Refused(
+                        Refusal.UNKNOWN_JOB, "there is no such job; `berth jobs --all` lists them");
+    }
+
+    private static Optional<Reply> refused(Refusal refusal, String why) {
+        return Optional.of(new Reply.Refused(refusal, why));
+    }
+}
