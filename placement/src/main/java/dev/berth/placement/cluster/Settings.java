@@ -2,7 +2,9 @@ package dev.berth.placement.cluster;
 
 import dev.berth.placement.hardware.Hardware;
 
+import java.util.Collections;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * The site's choices about placement.
@@ -26,7 +28,7 @@ public record Settings(
                 || memoryPerIdleGpuMib > Hardware.MAX_MIB) {
             throw new IllegalArgumentException("what is kept per idle GPU is out of range");
         }
-        carried = Map.copyOf(carried);
+        carried = Collections.unmodifiableMap(new TreeMap<>(carried));
     }
 
     public Settings(Defaults defaults, int cpusPerIdleGpu, long memoryPerIdleGpuMib) {
