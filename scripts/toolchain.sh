@@ -99,8 +99,7 @@ _toolchain_find_compiler() {
 _toolchain_install() {
   local manager='' install='' query='' jdk_package='' compiler_packages=gcc micromamba before=''
   _toolchain_find_manager
-  micromamba=$(type -P micromamba "${HOME:-}/.local/bin/micromamba") || true
-  micromamba=${micromamba%%$'\n'*}
+  _toolchain_find_micromamba
 
   local declined=''
   # A JDK lets us ask Maven its version, which can add Maven to the list: go on while it changes.
@@ -125,6 +124,11 @@ _toolchain_install() {
   echo "berth: building needs $(_toolchain_names "$missing"). Type this, then try again:"
   echo "  $(_toolchain_line_to_type)"
   return 1
+}
+
+_toolchain_find_micromamba() {
+  micromamba=$(type -P micromamba "${HOME:-}/.local/bin/micromamba") || true
+  micromamba=${micromamba%%$'\n'*}
 }
 
 _toolchain_find_manager() {
@@ -202,6 +206,7 @@ _toolchain_conda_command() {
     jdk) REPLY+=(openjdk=25) ;;
     maven) REPLY+=(--no-deps maven=3) ;;
     compiler) REPLY+=(gcc) ;;
+    clients) REPLY+=(python=3.12 submitit=1.5 dask-jobqueue=0.9) ;;
   esac
 }
 

@@ -12,6 +12,8 @@ import dev.berth.cli.instance.DrainCommand;
 import dev.berth.cli.instance.EnvCommand;
 import dev.berth.cli.instance.UpCommand;
 import dev.berth.cli.job.CancelCommand;
+import dev.berth.cli.job.ChangeCommand;
+import dev.berth.cli.job.Dialect;
 import dev.berth.cli.job.LogsCommand;
 import dev.berth.cli.job.ResumeCommand;
 import dev.berth.cli.job.RunCommand;
@@ -30,6 +32,8 @@ import dev.berth.cli.status.GpusCommand;
 import dev.berth.cli.status.HostsCommand;
 import dev.berth.cli.status.JobsCommand;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.flags.BadValueException;
+import dev.berth.formats.flags.MisusedFlagException;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
@@ -66,6 +70,9 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("jobs", () -> new JobsCommand(instance));
         own.put("logs", () -> new LogsCommand(instance));
         own.put("cancel", () -> new CancelCommand(instance));
+        own.put("hold", () -> ChangeCommand.hold(instance));
+        own.put("release", () -> ChangeCommand.release(instance));
+        own.put("requeue", () -> ChangeCommand.requeue(instance));
         own.put("hosts", () -> new HostsCommand(instance));
         own.put("gpus", () -> new GpusCommand(instance));
         own.put("drain", () -> DrainCommand.drain(instance));
@@ -103,7 +110,16 @@ final class Dispatcher implements ForwardedCaller.Runner {
                 case "--version", "version" -> version(caller);
                 default -> command(name).run(caller, words.subList(1, words.size()));
             };
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException thrown) {
+            RuntimeException failure =
+                    thrown instanceof BadValueException fault
+                            ? Dialect.ofSlurm(name)
+                                    .<RuntimeException>map(dialect -> dialect.refusal(fault))
+                                    .orElse(fault)
+                            : thrown;
+            if (isSlurm && failure instanceof MisusedFlagException misuse) {
+                caller.printError(name + ": " + misuse.getoptWords() + "\n");
+            }
             // Slurm repeats its prefix on every line.
             String prefix = (isSlurm ? name : "berth") + ": error: ";
             caller.printError(

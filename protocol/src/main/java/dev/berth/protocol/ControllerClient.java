@@ -2,6 +2,7 @@ package dev.berth.protocol;
 
 import com.google.protobuf.ByteString;
 
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.wire.AdmissionResult;
@@ -252,6 +253,12 @@ public final class ControllerClient {
     public ClusterView cluster(List<String> hosts) {
         return QueryWire.decode(
                 call(stub::showCluster, ShowClusterCall.newBuilder().addAllHosts(hosts).build()));
+    }
+
+    /** The cluster's partitions and settings, without its hosts. */
+    public Cluster settings() {
+        // No host has an empty name.
+        return cluster(List.of("")).cluster();
     }
 
     /** What a job submitted now would get. */

@@ -9,6 +9,7 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Program;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -16,12 +17,28 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Applies the partitions' limits and default times to a job, which may name several of them. */
-final class PartitionLimits {
+public final class PartitionLimits {
     private PartitionLimits() {}
+
+    /** For a dry run: why a job with this request and time limit would be refused. */
+    public static Optional<Reply.Refused> refusal(
+            Cluster cluster, Request request, Optional<Duration> time) {
+        return refusal(cluster, trial(request, time)).map(Reply.Refused.class::cast);
+    }
+
+    /** For a dry run: the request as it would be queued. */
+    public static Request admitted(Cluster cluster, Request request, Optional<Duration> time) {
+        return admitted(cluster, trial(request, time)).request();
+    }
+
+    private static JobSpec trial(Request request, Optional<Duration> time) {
+        return new JobSpec("", request, time, Program.holding("/"), Map.of());
+    }
 
     /**
      * Why the job is refused, if none of its partitions takes it. The most generous one answers.

@@ -9,6 +9,7 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.flags.Match;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.JobFlags;
@@ -16,16 +17,22 @@ import dev.berth.formats.text.Texts;
 import dev.berth.placement.request.Request;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.NativeText;
+import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.Streams;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A script and its flags, ready to submit.
@@ -39,10 +46,40 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
     public static final Flag WAIT =
             Flag.plain("wait", "Wait for the job to end, and exit with its status").withShort('W');
 
+    private static final Flag EXPORT_FILE =
+            Flag.valued(
+                    "export-file",
+                    "FILE|FD",
+                    "Take the variables from this file of NAME=VALUE entries, each ended by a NUL");
+    private static final Flag HOST_FILE =
+            Flag.valued("nodefile", "FILE", "The hosts named in this file").withShort('F');
+    private static final Flag IGNORE_PBS = Flag.plain("ignore-pbs", "");
+    private static final Flag HOSTS = RequestFlags.named("nodelist");
+    private static final List<Flag> HOST_LISTS =
+            List.of(HOST_FILE, HOSTS, RequestFlags.named("exclude"));
+
+    /** All that describes a batch job, after a command's own flags. */
+    public static List<Flag> flagsAfter(Flag... own) {
+        return JobFlags.after(
+                Stream.concat(
+                                Stream.of(own),
+                                Stream.of(
+                                        WRAP,
+                                        WAIT,
+                                        JobFlags.ARRAY,
+                                        EXPORT_FILE,
+                                        HOST_FILE,
+                                        IGNORE_PBS))
+                        .toArray(Flag[]::new));
+    }
+
     /** From --wrap, or the file named by the first operand, or standard input. */
     public static BatchJob read(
             Caller caller, Arguments given, FlagParser parser, Dialect dialect) {
         List<String> operands = given.operands();
+        if (!operands.isEmpty() && operands.getFirst().equals(":")) {
+            throw BatchScript.heterogeneous();
+        }
         if (given.has(WRAP)) {
             if (!operands.isEmpty()) {
                 throw new BadInputException(
@@ -56,35 +93,45 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
         String name = operands.isEmpty() ? "standard input" : Texts.printable(operands.getFirst());
         String script;
         try {
-            script = BatchScript.checked(text(caller, operands, name), name);
+            script =
+                    BatchScript.checked(
+                            NativeText.decode(
+                                    ByteString.copyFrom(
+                                            bytes(caller, operands.stream().findFirst(), name))),
+                            name);
         } catch (BadInputException fault) {
             throw new CommandFailure(
                     fault.getMessage(),
                     dialect == Dialect.BERTH ? ExitStatus.BAD_INPUT : ExitStatus.FAILURE);
         }
-        return new BatchJob(
-                script,
-                given.over(BatchScript.directives(script, name, parser)),
-                operands.isEmpty() ? List.of("sbatch") : operands);
+        Arguments flags = given.over(BatchScript.directives(script, name, parser));
+        if (!flags.has(IGNORE_PBS) && BatchScript.hasOnlyForeignDirectives(script)) {
+            throw new CommandFailure(
+                    name
+                            + " has #PBS or #BSUB lines, which Berth does not read. Write them as"
+                            + " #SBATCH lines, or give --ignore-pbs to run without them");
+        }
+        return new BatchJob(script, flags, operands.isEmpty() ? List.of("sbatch") : operands);
     }
 
-    private static String text(Caller caller, List<String> operands, String name) {
+    /** A file's, or else those of standard input. */
+    private static byte[] bytes(Caller caller, Optional<String> path, String name) {
         int limit = BatchScript.MAX_BYTES + 1;
         try {
             byte[] bytes =
-                    operands.isEmpty()
+                    path.isEmpty()
                             ? caller.readInput(limit)
-                            : caller.readFile(operands.getFirst(), 0, limit);
+                            : caller.readFile(path.get(), 0, limit);
             if (bytes.length == limit) {
                 throw new BadInputException(
-                        name
-                                + " is larger than the 4 MiB that a script may have; keep its data"
-                                + " in a file of its own");
+                        Texts.printable(name)
+                                + " is larger than the 4 MiB that a job may bring; keep data in a"
+                                + " file that the job reads");
             }
-            return NativeText.decode(ByteString.copyFrom(bytes));
+            return bytes;
         } catch (IOException failure) {
             throw new BadInputException(
-                    "Unable to open file " + name + ": " + failure.getMessage());
+                    "Unable to open file " + Texts.printable(name) + "\n" + failure.getMessage());
         }
     }
 
@@ -95,13 +142,14 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
         return new BatchJob("#!/bin/sh\nexec \"$@\"\n", given, arguments);
     }
 
-    /** Returns once the job is on disk. */
-    public ControllerClient.Admission.Accepted submit(
-            Caller caller, ControllerClient controller, Dialect dialect) {
-        Request request = RequestFlags.read(flags);
+    /** The job as the controller is to be given it. */
+    public JobSpec spec(Caller caller, Dialect dialect) {
+        Optional<JobArray> array = JobFlags.array(flags);
         String output =
                 JobFlags.file(flags, JobFlags.OUTPUT)
-                        .orElse(dialect == Dialect.BERTH ? "berth-%j.out" : "slurm-%j.out");
+                        .orElse(
+                                (dialect == Dialect.BERTH ? "berth-" : "slurm-")
+                                        + (array.isPresent() ? "%A_%a.out" : "%j.out"));
         Streams streams =
                 new Streams(
                         JobFlags.file(flags, JobFlags.INPUT).orElse("/dev/null"),
@@ -117,34 +165,86 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                         JobFlags.directory(flags, caller.directory()),
                         caller.umask(),
                         streams,
-                        false);
-        JobSpec spec =
-                new JobSpec(
-                        JobFlags.name(flags, arguments.getFirst()),
-                        request,
-                        JobFlags.timeLimit(flags),
-                        program,
-                        JobFlags.labels(flags));
+                        false,
+                        Setup.ofLimits(JobFlags.limits(flags, caller.limits())));
+        return new JobSpec(
+                JobFlags.name(flags, arguments.getFirst()),
+                request(caller, flags),
+                JobFlags.timeLimit(flags),
+                program,
+                JobFlags.labels(flags),
+                JobFlags.conditions(flags, Instant.now(), caller.timeZone()),
+                array);
+    }
+
+    /** The request, with any files of host names read. */
+    public static Request request(Caller caller, Arguments flags) {
+        List<Match> matches = new ArrayList<>(flags.matches());
+        matches.replaceAll(
+                match -> {
+                    if (HOST_LISTS.stream().noneMatch(match::is)
+                            || !(match.is(HOST_FILE) || match.value().contains("/"))) {
+                        return match;
+                    }
+                    String hosts = match.read(path -> hostNames(caller, path));
+                    return new Match(
+                            match.is(HOST_FILE) ? HOSTS : match.flag(),
+                            hosts,
+                            "",
+                            match.place(),
+                            match.layer());
+                });
+        return RequestFlags.read(new Arguments(matches, List.of()));
+    }
+
+    private static String hostNames(Caller caller, String path) {
+        String text =
+                Texts.decode(bytes(caller, Optional.of(path), path), path, BatchScript.MAX_BYTES);
+        String hosts = text.replaceAll("#.*", "").strip().replaceAll("\\s+", ",");
+        if (hosts.isEmpty()) {
+            throw new BadInputException("the file names no host");
+        }
+        return hosts;
+    }
+
+    /** Returns once the job is on disk. */
+    public ControllerClient.Admission.Accepted submit(
+            Caller caller, ControllerClient controller, Dialect dialect) {
+        JobSpec spec = spec(caller, dialect);
+        Map<String, String> inherited =
+                flags.value(EXPORT_FILE, path -> variables(caller, path))
+                        .orElseGet(caller::environment);
+        Map<String, String> environment =
+                JobEnvironment.forJob(caller, flags, spec.request(), inherited);
+        flags.value(JobFlags.EXPORT)
+                .filter(list -> !list.isEmpty())
+                .ifPresent(list -> environment.put("SLURM_EXPORT_ENV", list));
         return dialect.accepted(
-                controller.submit(
-                        spec,
-                        NativeText.encode(script),
-                        JobEnvironment.forJob(caller, flags, request)),
-                false);
+                controller.submit(spec, NativeText.encode(script), environment), false);
+    }
+
+    private static Map<String, String> variables(Caller caller, String file) {
+        String path = file.matches("\\d+") ? "/dev/fd/" + file : file;
+        String text =
+                NativeText.decode(ByteString.copyFrom(bytes(caller, Optional.of(path), file)));
+        return NativeText.variables(List.of(text.split("\0", -1)));
     }
 
     /**
-     * Waits for a batch job, through any restart of the daemon, and returns the status to exit
-     * with.
+     * Waits for a batch job or a whole array, through any restart of the daemon, and returns the
+     * status to exit with.
      */
     public static int await(
             Caller caller, ControllerClient controller, StepId script, Dialect dialect) {
         caller.foreground().resumeWith(ResumeCommand.commandLine(dialect, script, List.of()));
-        Outcome outcome =
-                controller.awaitEnd(script).jobs().stream()
-                        .findFirst()
-                        .flatMap(job -> job.progress().outcome())
-                        .orElseThrow(() -> JobIds.unknown(script.job()));
+        return controller.awaitEnd(script).jobs().stream()
+                .flatMap(job -> job.progress().outcome().stream())
+                .mapToInt(outcome -> status(outcome, dialect))
+                .max()
+                .orElseThrow(() -> JobIds.unknown(script.job()));
+    }
+
+    private static int status(Outcome outcome, Dialect dialect) {
         int status =
                 dialect == Dialect.BERTH ? outcome.exit().shellStatus() : outcome.exit().code();
         return status == 0 && outcome.state() != State.COMPLETED ? ExitStatus.FAILURE : status;

@@ -15,8 +15,6 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Signals;
 
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 
 /** {@code berth cancel}. */
@@ -30,7 +28,7 @@ public final class CancelCommand extends FlaggedCommand {
         super(
                 FlagParser.anyOrder(List.of(ALL, NOW, CommonFlags.HELP)),
                 new Usage(
-                        "berth cancel JOB[.STEP]... | --all",
+                        "berth cancel JOB[_INDEX][.STEP]... | --all",
                         "End jobs",
                         "Their processes get SIGTERM, and those left after 10 seconds are killed.",
                         "berth cancel 12 13"));
@@ -39,43 +37,35 @@ public final class CancelCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        List<JobIds.Target> targets = arguments.operands().stream().map(JobIds::target).toList();
+        List<JobIds.Target> targets = JobIds.targets(arguments.operands());
         if (targets.isEmpty() != arguments.has(ALL)) {
             throw new BadInputException("give either job ids or --all; `berth jobs` lists them");
         }
         ControllerClient controller = instance.controller(caller);
+        int signal = arguments.has(NOW) ? Signals.KILL : Signals.TERMINATE;
+        List<Job> jobs =
+                Cancellation.active(
+                        controller,
+                        targets,
+                        arguments.has(ALL) ? Set.of(controller.user().name()) : Set.of());
         if (arguments.has(ALL)) {
-            List<Job> jobs =
-                    controller
-                            .jobs(
-                                    new JobQuery(
-                                            Set.of(),
-                                            Set.of(controller.user().name()),
-                                            Set.of(),
-                                            Optional.empty(),
-                                            false))
-                            .jobs();
-            Cancellation.cancelAll(controller, jobs);
-            if (arguments.has(NOW)) {
-                jobs.forEach(job -> controller.cancel(job.id(), OptionalInt.empty(), Signals.KILL));
-            }
+            Cancellation.cancelAll(controller, jobs, signal);
         }
         int status = ExitStatus.DONE;
-        for (JobIds.Target target : targets) {
-            if (controller.cancel(
-                    target.job(),
-                    target.step(),
-                    arguments.has(NOW) ? Signals.KILL : Signals.TERMINATE)) {
-                continue;
-            }
-            if (controller.job(target.job()).isPresent()) {
+        for (JobIds.Target target :
+                Cancellation.missed(
+                        targets,
+                        jobs,
+                        each -> controller.cancel(each.jobs(), each.step(), signal))) {
+            if (controller.jobs(JobQuery.of(target.job(), false)).jobs().stream()
+                    .anyMatch(target.jobs()::touches)) {
                 Dialect.BERTH.say(
                         caller,
                         (target.step().isPresent() ? "that step of job " : "job ")
-                                + target.job()
+                                + target.label()
                                 + " is not waiting or running");
             } else {
-                Dialect.BERTH.say(caller, "error: " + JobIds.unknown(target.job()).getMessage());
+                Dialect.BERTH.say(caller, "error: " + JobIds.unknown(target.label()).getMessage());
                 status = ExitStatus.FAILURE;
             }
         }

@@ -4,11 +4,15 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.flags.BadValueException;
 import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Reply;
+
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How the commands that start jobs speak: in Berth's own way, or as Slurm's do. */
 public enum Dialect {
@@ -22,6 +26,13 @@ public enum Dialect {
     Dialect(String program, String refusal) {
         this.program = program;
         this.refusal = refusal;
+    }
+
+    /** That of the command with this name, if it starts jobs in Slurm's way. */
+    public static Optional<Dialect> ofSlurm(String program) {
+        return Stream.of(values())
+                .filter(dialect -> dialect != BERTH && dialect.program.equals(program))
+                .findFirst();
     }
 
     void say(Caller caller, String line) {
@@ -65,5 +76,11 @@ public enum Dialect {
                                         : "this job can never run. ")
                                 + explanation,
                         ExitStatus.NEVER);
+    }
+
+    /** Slurm's first line and exit status, with the place and the likely fix below. */
+    public CommandFailure refusal(BadValueException fault) {
+        SlurmRefusals.Complaint complaint = SlurmRefusals.badValue(fault, refusal);
+        return new CommandFailure(complaint.line() + "\n" + fault.getMessage(), complaint.status());
     }
 }

@@ -17,9 +17,15 @@ final class JobEnvironment {
     private JobEnvironment() {}
 
     static Map<String, String> forJob(Caller caller, Arguments arguments, Request request) {
-        Map<String, String> inherited = new LinkedHashMap<>(caller.environment());
+        return forJob(caller, arguments, request, caller.environment());
+    }
+
+    static Map<String, String> forJob(
+            Caller caller, Arguments arguments, Request request, Map<String, String> submitters) {
+        Map<String, String> inherited = new LinkedHashMap<>(submitters);
         JobVariables.forgetJob(inherited);
         Map<String, String> variables = exported(caller, arguments, request, inherited);
+        variables.putAll(JobVariables.ofSubmission(arguments));
         variables.put("SLURM_SUBMIT_DIR", caller.directory());
         variables.put("SLURM_SUBMIT_HOST", caller.hostName());
         return variables;

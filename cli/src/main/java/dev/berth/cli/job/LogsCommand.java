@@ -9,14 +9,20 @@ import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Foreground;
 import dev.berth.cli.command.Instance;
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
+import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobArray;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Streams;
@@ -53,9 +59,10 @@ public final class LogsCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        long id = JobIds.only(arguments);
+        JobIds.Target target = JobIds.only(arguments);
+        String id = target.label();
         ControllerClient controller = instance.controller(caller);
-        Job job = controller.job(id).orElseThrow(() -> JobIds.unknown(id));
+        Job job = find(controller, target);
         if (!job.spec().program().isBatch()) {
             throw new CommandFailure(
                     "job "
@@ -77,6 +84,13 @@ public final class LogsCommand extends FlaggedCommand {
             }
         }
         caller.foreground().resumeWith(resumption(arguments, id, offset));
+        // An element has no id of its own to wait on until it starts.
+        while (job.part().isPresent()
+                && job.state() == State.PENDING
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(RECHECK.toNanos());
+            job = find(controller, target);
+        }
         JobListing started = controller.awaitStart(job.mainStep());
         if (started.steps().isEmpty()) {
             throw new CommandFailure(
@@ -88,21 +102,43 @@ public final class LogsCommand extends FlaggedCommand {
                         arguments.has(ERRORS) ? streams.error() : streams.output(),
                         started.jobs().getFirst(),
                         started.steps().getFirst());
-        print(caller, controller, arguments, id, path, offset);
+        print(caller, controller, arguments, job, path, offset);
         return ExitStatus.DONE;
+    }
+
+    private static Job find(ControllerClient controller, JobIds.Target target) {
+        Job job = JobIds.find(controller.jobs(JobQuery.of(target.job(), false)), target).getFirst();
+        Indices named =
+                target.jobs() instanceof JobTarget.Elements elements
+                        ? elements.indices()
+                        : job.spec()
+                                .array()
+                                .filter(_ -> job.family() == target.job())
+                                .map(JobArray::indices)
+                                .orElse(Indices.NONE);
+        if (named.size() > 1) {
+            throw new BadInputException(
+                    target.label()
+                            + " is an array; give one element, as in "
+                            + target.job()
+                            + "_"
+                            + named.first());
+        }
+        return job;
     }
 
     private static void print(
             Caller caller,
             ControllerClient controller,
             Arguments arguments,
-            long id,
+            Job started,
             String path,
             long from) {
+        String id = ArrayText.label(started);
         long offset = from;
         while (!Thread.currentThread().isInterrupted()) {
             // Looked at before the file, so that the job's last words are not missed.
-            Job job = controller.job(id).orElseThrow();
+            Job job = controller.job(started.id()).orElseThrow();
             byte[] bytes = read(caller, job, path, offset);
             offset += bytes.length;
             caller.foreground()
@@ -137,14 +173,13 @@ public final class LogsCommand extends FlaggedCommand {
                     Texts.printable(
                             note.isEmpty()
                                     ? "cannot read " + path + ": " + failure.getMessage()
-                                    : "job " + job.id() + " failed: " + note));
+                                    : "job " + ArrayText.label(job) + " failed: " + note));
         }
     }
 
-    private static List<String> resumption(Arguments arguments, long id, long offset) {
+    private static List<String> resumption(Arguments arguments, String id, long offset) {
         List<String> words =
-                new ArrayList<>(
-                        List.of("berth", "logs", Long.toString(id), FROM.dashed() + "=" + offset));
+                new ArrayList<>(List.of("berth", "logs", id, FROM.dashed() + "=" + offset));
         Stream.of(FOLLOW, ERRORS).filter(arguments::has).forEach(flag -> words.add(flag.dashed()));
         return words;
     }

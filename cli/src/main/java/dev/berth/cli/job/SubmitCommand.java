@@ -10,7 +10,6 @@ import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
-import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.protocol.ControllerClient;
@@ -21,9 +20,7 @@ import java.util.regex.Pattern;
 /** {@code berth submit}. */
 public final class SubmitCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
-            FlagParser.stoppingAtOperand(
-                    JobFlags.after(
-                            BatchJob.WRAP, BatchJob.WAIT, CommonFlags.JSON, CommonFlags.HELP));
+            FlagParser.stoppingAtOperand(BatchJob.flagsAfter(CommonFlags.JSON, CommonFlags.HELP));
     private static final Pattern SHELL_SCRIPT =
             Pattern.compile("\\A\ufeff?#![^\\n]*[/ ](ba|da|k|z|c|tc)?sh\\b");
     private static final int ENOUGH_TO_TELL = 16 << 10;
@@ -44,7 +41,7 @@ public final class SubmitCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        var _ = RequestFlags.read(arguments);
+        var _ = BatchJob.request(caller, arguments);
         if (arguments.operands().isEmpty()
                 && !arguments.has(BatchJob.WRAP)
                 && caller.foreground().isInteractive()) {
@@ -66,9 +63,11 @@ public final class SubmitCommand extends FlaggedCommand {
                     caller,
                     "job "
                             + id
-                            + (accepted.started()
-                                    ? " has started; follow it with: berth logs -f "
-                                    : " waits; see why with: berth why ")
+                            + (job.flags().has(JobFlags.ARRAY)
+                                    ? " is an array; see its elements with: berth jobs "
+                                    : accepted.started()
+                                            ? " has started; follow it with: berth logs -f "
+                                            : " waits; see why with: berth why ")
                             + id);
         }
         return job.flags().has(BatchJob.WAIT)

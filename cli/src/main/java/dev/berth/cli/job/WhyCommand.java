@@ -8,6 +8,7 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.answer.ObstacleText;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.placement.answer.Answer;
@@ -15,9 +16,14 @@ import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobListing;
+import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Obstacle;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,10 +45,27 @@ public final class WhyCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        long id = JobIds.only(arguments);
+        JobIds.Target target = JobIds.only(arguments);
         ControllerClient controller = instance.controller(caller);
+        JobListing listing = controller.jobs(JobQuery.of(target.job(), false));
+        // Of an array, what still waits is what is asked about.
+        Job job = Collections.min(JobIds.find(listing, target), Comparator.comparing(Job::state));
+        Optional<Obstacle> obstacle = listing.obstacle(job);
+        if (obstacle.isPresent()) {
+            Verdict verdict =
+                    obstacle.get() == Obstacle.DEPENDENCY_NEVER_MET ? Verdict.NEVER : Verdict.LATER;
+            String why = ObstacleText.line(job, obstacle.get(), caller.timeZone());
+            caller.print(
+                    (arguments.has(CommonFlags.JSON)
+                                    ? AnswerJson.bare(verdict, why)
+                                    : AnswerText.word(verdict) + ": " + why)
+                            + "\n");
+            return ExitStatus.of(verdict);
+        }
         Allocator.Assessment assessment =
-                controller.assess(id).orElseGet(() -> started(caller, controller, id));
+                controller
+                        .assess(job.id())
+                        .orElseGet(() -> started(caller, controller, job.id(), target.label()));
         caller.print(
                 arguments.has(CommonFlags.JSON)
                         ? AnswerJson.write(assessment) + "\n"
@@ -51,8 +74,8 @@ public final class WhyCommand extends FlaggedCommand {
     }
 
     private static Allocator.Assessment started(
-            Caller caller, ControllerClient controller, long id) {
-        Job job = controller.job(id).orElseThrow(() -> JobIds.unknown(id));
+            Caller caller, ControllerClient controller, long record, String id) {
+        Job job = controller.job(record).orElseThrow(() -> JobIds.unknown(id));
         if (job.state().isFinal()) {
             throw new CommandFailure("job " + id + " has ended; see how with: berth jobs " + id);
         }

@@ -8,6 +8,7 @@ import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.job.BatchJob;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
@@ -20,11 +21,14 @@ import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.request.Request;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.DryRun;
+import dev.berth.scheduler.PartitionLimits;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -47,7 +51,7 @@ public final class PlaceCommand extends FlaggedCommand {
      * Flags such as --time are accepted, so that a job's line can be pasted, and are not listed.
      */
     private static final List<Flag> JOB_FLAGS =
-            JobFlags.FLAGS.stream()
+            BatchJob.flagsAfter().stream()
                     .map(flag -> RequestFlags.FLAGS.contains(flag) ? flag : flag.hidden())
                     .toList();
 
@@ -61,7 +65,12 @@ public final class PlaceCommand extends FlaggedCommand {
 
     /** What answers the requests, and its notes on how the cluster was read. */
     private record Assessor(
-            Function<List<DryRun.Line>, Iterator<Assessment>> assess, List<String> notes) {}
+            Function<List<DryRun.Line>, Iterator<Assessment>> assess,
+            List<String> notes,
+            Cluster site) {}
+
+    /** Why a request got no further than its flags. */
+    private record Fault(Verdict verdict, String why) {}
 
     private final Instance instance;
 
@@ -79,15 +88,32 @@ public final class PlaceCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        Request request = request(arguments);
+        Request request = request(caller, arguments);
         if (arguments.has(JOBS)) {
             placeEachLine(caller, arguments);
             return ExitStatus.DONE;
         }
         boolean brief = arguments.has(BRIEF);
         Assessor assessor = assessor(caller, arguments);
+        Optional<Duration> time = JobFlags.timeLimit(arguments);
+        Optional<String> refusal = refusal(assessor.site(), request, time);
+        if (refusal.isPresent()) {
+            caller.print(
+                    (arguments.has(JSON)
+                                    ? AnswerJson.bare(Verdict.NEVER, refusal.get())
+                                    : line(Verdict.NEVER, refusal.get()))
+                            + "\n");
+            return ExitStatus.NEVER;
+        }
         Assessment assessment =
-                assessor.assess().apply(List.of(new DryRun.Line(1, request))).next();
+                assessor.assess()
+                        .apply(
+                                List.of(
+                                        new DryRun.Line(
+                                                1,
+                                                PartitionLimits.admitted(
+                                                        assessor.site(), request, time))))
+                        .next();
         AnswerText text = new AnswerText(assessment, assessor.notes());
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
@@ -113,18 +139,31 @@ public final class PlaceCommand extends FlaggedCommand {
                         .lines()
                         .toList();
         List<DryRun.Line> lines = new ArrayList<>();
-        SortedMap<Integer, Optional<BadInputException>> faults = new TreeMap<>();
+        SortedMap<Integer, Optional<Fault>> faults = new TreeMap<>();
         for (int number = 1; number <= texts.size(); number++) {
             try {
                 List<String> words = ShellWords.split(texts.get(number - 1));
                 if (!words.isEmpty()) {
-                    lines.add(
-                            new DryRun.Line(
-                                    number, request(LINE_PARSER.parse(words).over(arguments))));
-                    faults.put(number, Optional.empty());
+                    Arguments flags = LINE_PARSER.parse(words).over(arguments);
+                    Request request = request(caller, flags);
+                    Optional<Duration> time = JobFlags.timeLimit(flags);
+                    Optional<String> refusal = refusal(assessor.site(), request, time);
+                    if (refusal.isEmpty()) {
+                        lines.add(
+                                new DryRun.Line(
+                                        number,
+                                        PartitionLimits.admitted(assessor.site(), request, time)));
+                    }
+                    faults.put(number, refusal.map(why -> new Fault(Verdict.NEVER, why)));
                 }
             } catch (BadInputException fault) {
-                faults.put(number, Optional.of(fault));
+                faults.put(
+                        number,
+                        Optional.of(
+                                new Fault(
+                                        Verdict.INVALID,
+                                        fault.at(arguments.has(JSON) ? name + ":" + number : "")
+                                                .getMessage())));
             }
         }
         Iterator<Assessment> assessments = assessor.assess().apply(lines);
@@ -134,8 +173,8 @@ public final class PlaceCommand extends FlaggedCommand {
                         caller.print(
                                 fault.isEmpty()
                                         ? AnswerJson.write(assessments.next(), assessor.notes())
-                                        : AnswerJson.invalid(
-                                                fault.get().at(name + ":" + number).getMessage()));
+                                        : AnswerJson.bare(
+                                                fault.get().verdict(), fault.get().why()));
                     } else {
                         caller.print(
                                 "line "
@@ -143,7 +182,7 @@ public final class PlaceCommand extends FlaggedCommand {
                                         + ": "
                                         + (fault.isEmpty()
                                                 ? line(assessments.next())
-                                                : line(Verdict.INVALID, fault.get().getMessage())));
+                                                : line(fault.get().verdict(), fault.get().why())));
                     }
                     caller.print("\n");
                     caller.flush();
@@ -158,19 +197,31 @@ public final class PlaceCommand extends FlaggedCommand {
                     ClusterFiles.inventory(caller, arguments.values(ClusterFiles.FLAG));
             DryRun dryRun = DryRun.on(described.view(), !brief);
             return new Assessor(
-                    lines -> lines.stream().map(dryRun::assess).iterator(), described.notes());
+                    lines -> lines.stream().map(dryRun::assess).iterator(),
+                    described.notes(),
+                    described.view().cluster());
         }
         ControllerClient controller = instance.controller(caller);
-        return new Assessor(lines -> controller.rehearse(lines, brief).iterator(), List.of());
+        return new Assessor(
+                lines -> controller.rehearse(lines, brief).iterator(),
+                List.of(),
+                controller.settings());
     }
 
-    private static Request request(Arguments arguments) {
+    /** Why none of the request's partitions would take it. */
+    private static Optional<String> refusal(
+            Cluster site, Request request, Optional<Duration> time) {
+        return PartitionLimits.refusal(site, request, time)
+                .map(refused -> "P" + Texts.printable(refused.detail()).substring(1) + ".");
+    }
+
+    private static Request request(Caller caller, Arguments arguments) {
         if (!arguments.operands().isEmpty()) {
             throw new BadInputException(
                     Texts.quote(arguments.operands().getFirst())
                             + " is not a flag; a dry run takes flags only, as in --gpus=2");
         }
-        return RequestFlags.read(arguments);
+        return BatchJob.request(caller, arguments);
     }
 
     private static String line(Assessment assessment) {

@@ -13,8 +13,8 @@ import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.Layout;
 import dev.berth.formats.slurm.report.SizeUnits;
 import dev.berth.formats.slurm.report.SlurmState;
-import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Moments;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
@@ -226,7 +226,7 @@ public final class SacctCommand extends ReportCommand {
     /** The defaults depend on whether jobs or states are named, as in Slurm. */
     private Period period(Caller caller, Arguments arguments) {
         Instant now = clock.instant();
-        Function<String, Instant> reader = text -> SlurmTimes.parse(text, now, caller.timeZone());
+        Function<String, Instant> reader = text -> Moments.parse(text, now, caller.timeZone());
         Optional<Instant> start = arguments.value(START).map(reader);
         Instant usualStart =
                 arguments.has(JOBS)

@@ -7,15 +7,11 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.job.BatchJob;
 import dev.berth.cli.job.Dialect;
-import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
-import dev.berth.formats.slurm.RequestFlags;
-import dev.berth.formats.slurm.job.JobFlags;
-import dev.berth.placement.answer.Verdict;
+import dev.berth.formats.flags.InputVariables;
 import dev.berth.protocol.ControllerClient;
-import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.job.StepId;
 
 /** {@code sbatch}. */
@@ -25,16 +21,69 @@ public final class SbatchCommand extends FlaggedCommand {
             Flag.plain("quiet", "Print nothing but errors").withShort('Q');
     private static final Flag TEST_ONLY =
             Flag.plain("test-only", "Say where the job would go, and submit nothing");
+
+    /**
+     * Ignored, as for every job. The alias is sbatch's alone, since Berth's own --cluster names a
+     * file.
+     */
+    private static final Flag CLUSTERS =
+            Flag.valued("clusters", "NAME", "").withShort('M').withAlias("cluster");
+
     private static final FlagParser PARSER =
             FlagParser.stoppingAtOperand(
-                    JobFlags.after(
-                            BatchJob.WRAP,
-                            BatchJob.WAIT,
+                    BatchJob.flagsAfter(
                             PARSABLE,
                             QUIET,
                             TEST_ONLY,
+                            CLUSTERS,
                             SlurmVersion.FLAG,
-                            CommonFlags.HELP));
+                            CommonFlags.HELP.withAlias("usage")));
+
+    private static final InputVariables VARIABLES =
+            InputVariables.of(PARSER.flags())
+                    .with("SLURM_HINT", "hint")
+                    .prefixed(
+                            "SBATCH_",
+                            "account",
+                            "batch",
+                            "constraint",
+                            "container",
+                            "core-spec",
+                            "cpus-per-gpu",
+                            "distribution",
+                            "error",
+                            "exclusive",
+                            "export",
+                            "gpu-bind",
+                            "gpu-freq",
+                            "gpus",
+                            "gpus-per-node",
+                            "gpus-per-task",
+                            "gres",
+                            "gres-flags",
+                            "hint",
+                            "ignore-pbs",
+                            "input",
+                            "job-name",
+                            "mem-bind",
+                            "mem-per-cpu",
+                            "mem-per-gpu",
+                            "no-requeue",
+                            "open-mode",
+                            "output",
+                            "partition",
+                            "qos",
+                            "requeue",
+                            "reservation",
+                            "signal",
+                            "thread-spec",
+                            "threads-per-core",
+                            "tres-per-task",
+                            "wait")
+                    .with("SBATCH_ARRAY_INX", "array")
+                    .with("SBATCH_MEM_PER_NODE", "mem")
+                    .with("SBATCH_REQ_SWITCH", "switches")
+                    .with("SBATCH_TIMELIMIT", "time");
 
     private final Instance instance;
 
@@ -56,21 +105,14 @@ public final class SbatchCommand extends FlaggedCommand {
             return SlurmVersion.print(caller);
         }
         ControllerClient controller = instance.controller(caller);
-        BatchJob job = BatchJob.read(caller, arguments, PARSER, Dialect.SBATCH);
+        BatchJob job =
+                BatchJob.read(
+                        caller,
+                        arguments.over(VARIABLES.read(caller.environment())),
+                        PARSER,
+                        Dialect.SBATCH);
         if (job.flags().has(TEST_ONLY)) {
-            Allocator.Assessment assessment =
-                    controller.assess(RequestFlags.read(job.flags()), false);
-            Verdict verdict = assessment.answer().verdict();
-            if (verdict == Verdict.NEVER || verdict == Verdict.INVALID) {
-                throw Dialect.SBATCH.refusal(assessment, false);
-            }
-            caller.printError(
-                    "sbatch: "
-                            + AnswerText.word(verdict)
-                            + ": "
-                            + new AnswerText(assessment).line()
-                            + "\n");
-            return ExitStatus.DONE;
+            return StartEstimate.print(caller, controller, job.spec(caller, Dialect.SBATCH));
         }
         StepId script = job.submit(caller, controller, Dialect.SBATCH).step();
         if (job.flags().has(PARSABLE)) {

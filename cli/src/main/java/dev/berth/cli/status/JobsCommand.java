@@ -6,11 +6,14 @@ import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.job.JobIds;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.ObstacleText;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.view.HostPlacement;
@@ -35,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -80,8 +84,8 @@ public final class JobsCommand implements Command {
                             "berth jobs --all --user=$USER"));
             return ExitStatus.DONE;
         }
-        Set<Long> ids =
-                items(arguments.operands()).map(JobsCommand::id).collect(Collectors.toSet());
+        List<JobIds.Target> targets = targets(arguments.operands());
+        Set<Long> ids = targets.stream().map(JobIds.Target::job).collect(Collectors.toSet());
         Set<String> users = items(arguments.values(USERS)).collect(Collectors.toSet());
         Optional<Instant> since =
                 ids.isEmpty()
@@ -89,11 +93,28 @@ public final class JobsCommand implements Command {
                         : Optional.of(Instant.EPOCH);
         ControllerClient controller = instance.controller(caller);
         JobListing listing = controller.jobs(new JobQuery(ids, users, Set.of(), since, false));
-        WaitingReasons reasons = new WaitingReasons(controller);
+        List<Job> jobs =
+                listing.jobs().stream()
+                        .filter(
+                                job ->
+                                        targets.isEmpty()
+                                                || targets.stream()
+                                                        .anyMatch(
+                                                                target ->
+                                                                        target.jobs().touches(job)))
+                        .toList();
+        WaitingReasons shapes = new WaitingReasons(controller);
+        Function<Job, Optional<String>> reasons =
+                job ->
+                        listing.obstacle(job)
+                                .map(
+                                        obstacle ->
+                                                ObstacleText.line(job, obstacle, caller.timeZone()))
+                                .or(() -> shapes.line(job));
         if (arguments.has(CommonFlags.JSON)) {
-            caller.print(JobsJson.write(listing, reasons, caller.timeZone()) + "\n");
-        } else if (!listing.jobs().isEmpty()) {
-            caller.print(table(listing, reasons).render(caller.terminalColumns()));
+            caller.print(JobsJson.write(jobs, listing.now(), reasons, caller.timeZone()) + "\n");
+        } else if (!jobs.isEmpty()) {
+            caller.print(table(jobs, listing.now(), reasons).render(caller.terminalColumns()));
         } else if (ids.isEmpty()) {
             caller.print(
                     (users.isEmpty()
@@ -109,12 +130,16 @@ public final class JobsCommand implements Command {
             caller.printError(
                     "Only the latest " + JobListing.MAX_ENDED_JOBS + " ended jobs are shown.\n");
         }
-        Set<Long> missing = new TreeSet<>(ids);
-        listing.jobs().forEach(job -> missing.remove(job.id()));
+        List<String> missing =
+                targets.stream()
+                        .filter(target -> jobs.stream().noneMatch(target.jobs()::touches))
+                        .map(JobIds.Target::label)
+                        .distinct()
+                        .toList();
         if (!missing.isEmpty()) {
             throw new CommandFailure(
                     "there is no job "
-                            + Words.some(missing.stream().map(String::valueOf).toList(), 10, "or")
+                            + Words.some(missing, 10, "or")
                             + (users.isEmpty() ? "" : " of that user")
                             + "; `berth jobs --all` lists the recent ones");
         }
@@ -127,30 +152,32 @@ public final class JobsCommand implements Command {
                 .filter(item -> !item.isEmpty());
     }
 
-    private static long id(String text) {
-        if (!text.matches("[0-9]{1,18}")) {
+    private static List<JobIds.Target> targets(List<String> words) {
+        try {
+            return JobIds.targets(words);
+        } catch (BadInputException fault) {
             throw new BadInputException(
-                    Texts.quote(text) + " is not a job id; give a number from `berth jobs`");
+                    fault.getMessage() + "; give one from `berth jobs`, such as 12 or 12_3");
         }
-        return Long.parseLong(text);
     }
 
-    private static FittedTable table(JobListing listing, WaitingReasons reasons) {
+    private static FittedTable table(
+            List<Job> jobs, Instant now, Function<Job, Optional<String>> reasons) {
         FittedTable table =
                 new FittedTable("ID", "NAME", "USER", "STATE", "TIME", "HOSTS", "DEVICES", "NOTE");
-        for (Job job : listing.jobs()) {
+        for (Job job : jobs) {
             table.row(
-                    Long.toString(job.id()),
+                    ArrayText.label(job),
                     job.spec().name(),
                     job.user().name(),
                     word(job.state()),
                     job.progress().started().isPresent()
-                            ? Durations.printSqueue(job.progress().elapsed(listing.now()))
+                            ? Durations.printSqueue(job.progress().elapsed(now))
                             : "-",
                     job.placement().map(given -> Words.hosts(given.hostNames())).orElse("-"),
                     job.placement().map(JobsCommand::devices).orElse("-"),
                     job.state() == State.PENDING
-                            ? reasons.line(job)
+                            ? reasons.apply(job)
                                     .orElse("`berth jobs " + job.id() + "` says why it waits.")
                             : job.progress()
                                     .outcome()

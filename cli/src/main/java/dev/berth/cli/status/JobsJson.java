@@ -1,10 +1,10 @@
 package dev.berth.cli.status;
 
 import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
-import dev.berth.protocol.JobListing;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Progress;
@@ -16,28 +16,37 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** What {@code berth jobs --json} prints. What a job does not have yet is left out. */
 final class JobsJson {
     private JobsJson() {}
 
-    static String write(JobListing listing, WaitingReasons reasons, ZoneId zone) {
+    static String write(
+            List<Job> jobs, Instant now, Function<Job, Optional<String>> reasons, ZoneId zone) {
         return JsonWriter.object(
                 json ->
                         JsonWriter.objects(
                                 json,
                                 "jobs",
-                                listing.jobs(),
+                                jobs,
                                 job -> {
                                     write(json, job);
-                                    writeProgress(json, job.progress(), listing.now(), zone);
-                                    reasons.line(job)
+                                    writeProgress(json, job.progress(), now, zone);
+                                    reasons.apply(job)
                                             .ifPresent(why -> json.writeStringProperty("why", why));
                                 }));
     }
 
     private static void write(JsonGenerator json, Job job) {
         json.writeNumberProperty("id", job.id());
+        job.part()
+                .ifPresent(
+                        part -> {
+                            json.writeNumberProperty("array", part.array());
+                            json.writeStringProperty("indices", ArrayText.print(part.indices()));
+                        });
         json.writeStringProperty("name", job.spec().name());
         json.writeStringProperty("user", job.user().name());
         json.writeStringProperty("state", JobsCommand.word(job.state()));

@@ -50,7 +50,7 @@ class StatusCommandsTest {
                 .hasMessageStartingWith("there is no job 99;");
         assertThatThrownBy(() -> jobs("four"))
                 .isInstanceOf(BadInputException.class)
-                .hasMessageStartingWith("'four' is not a job id");
+                .hasMessageStartingWith("Invalid job id four; give one");
     }
 
     @Test

@@ -45,11 +45,11 @@ public final class AnswerJson {
                 });
     }
 
-    /** The answer to a request that could not even be read. */
-    public static String invalid(String why) {
+    /** An answer whose reason has nothing to do with hardware. */
+    public static String bare(Verdict verdict, String why) {
         return JsonWriter.object(
                 json -> {
-                    json.writeStringProperty("verdict", AnswerText.word(Verdict.INVALID));
+                    json.writeStringProperty("verdict", AnswerText.word(verdict));
                     json.writeStringProperty("why", why);
                     JsonWriter.strings(json, "notes", List.of());
                 });

@@ -23,7 +23,7 @@ public record Arguments(List<Match> matches, List<String> operands) {
                         || (flag.value() == Flag.Value.OPTIONAL && value.isEmpty());
         String text = bare ? flag.dashed() : ShellWords.quote(flag.dashed() + "=" + value);
         return new Arguments(
-                List.of(new Match(flag, bare ? "" : value, text, place, 0)), List.of());
+                List.of(new Match(flag, bare ? "" : value, text, place, 0).allowed()), List.of());
     }
 
     public boolean has(Flag flag) {

@@ -105,20 +105,27 @@ final class FlagScanner {
 
     private void take(Flag flag, String name, @Nullable String attached, Stack<String> rest) {
         if (attached != null && flag.value() == Flag.Value.NONE) {
-            throw new BadInputException(name + " takes no value; write just " + name);
+            throw new MisusedFlagException(
+                    "option '" + name + "' doesn't allow an argument",
+                    name + " takes no value; write just " + name);
         }
         String value = attached;
         String joint = name.startsWith("--") ? "=" : "";
         if (value == null && flag.value() == Flag.Value.REQUIRED) {
             if (rest.isEmpty()) {
-                throw new BadInputException(
+                throw new MisusedFlagException(
+                        name.startsWith("--")
+                                ? "option '" + name + "' requires an argument"
+                                : "option requires an argument -- '" + name.substring(1) + "'",
                         name + " needs a value; write " + flag.dashed() + "=" + flag.label());
             }
             value = rest.pop();
             joint = joint.isEmpty() ? " " : joint;
         }
         String text = value == null ? name : name + joint + ShellWords.quote(value);
-        matches.add(new Match(flag, value == null ? "" : value, text, place, 0));
+        // The parser adds the place to whatever is thrown here.
+        Match match = new Match(flag, value == null ? "" : value, text, "", 0).allowed();
+        matches.add(new Match(flag, match.value(), text, place, 0));
         wordsTaken = words.size() - rest.size();
     }
 
@@ -149,7 +156,13 @@ final class FlagScanner {
         if (candidates.size() > 1) {
             List<String> names = candidates.stream().map(Flag::dashed).toList();
             throw new UnknownFlagException(
-                    prefix, prefix + " could be any of " + String.join(", ", names));
+                    prefix,
+                    "option '"
+                            + prefix
+                            + "' is ambiguous; possibilities: '"
+                            + String.join("' '", names)
+                            + "'",
+                    prefix + " could be any of " + String.join(", ", names));
         }
         return candidates.getFirst();
     }
@@ -162,7 +175,14 @@ final class FlagScanner {
                         .map(meant -> "did you mean --" + meant + "?")
                         .orElse("--help lists the flags");
         return new UnknownFlagException(
-                typed, "unknown flag " + Texts.shorten(typed) + "; " + advice);
+                typed,
+                typed.matches("-[^-].*")
+                        ? "invalid option -- '"
+                                + Texts.printable(
+                                        typed.substring(1, typed.offsetByCodePoints(1, 1)))
+                                + "'"
+                        : "unrecognized option '" + Texts.shorten(typed) + "'",
+                "unknown flag " + Texts.shorten(typed) + "; " + advice);
     }
 
     /** Any kind of dash counts, so that a flag mangled by a word processor gets a message. */

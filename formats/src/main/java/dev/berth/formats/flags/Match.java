@@ -25,7 +25,18 @@ public record Match(Flag flag, String value, String text, String place, int laye
 
     /** A complaint about this use of the flag. */
     public BadInputException fault(String problem) {
-        return new BadInputException(problem).at(Texts.shorten(text)).at(place);
+        return new BadValueException(flag.name(), value, problem).at(Texts.shorten(text)).at(place);
+    }
+
+    /**
+     * This, unless the flag is one to refuse. An empty value, as from an unset variable, asks for
+     * nothing.
+     */
+    Match allowed() {
+        if (flag.refusal().isEmpty() || (flag.value() == Flag.Value.REQUIRED && value.isEmpty())) {
+            return this;
+        }
+        throw fault(flag.refusal());
     }
 
     public boolean is(Flag other) {

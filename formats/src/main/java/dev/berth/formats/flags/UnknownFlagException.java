@@ -1,13 +1,11 @@
 package dev.berth.formats.flags;
 
-import dev.berth.formats.BadInputException;
-
 /** A flag that the command does not have, or a prefix that fits several. */
-public final class UnknownFlagException extends BadInputException {
+public final class UnknownFlagException extends MisusedFlagException {
     private final String flag;
 
-    UnknownFlagException(String flag, String message) {
-        super(message);
+    UnknownFlagException(String flag, String getoptWords, String message) {
+        super(getoptWords, message);
         this.flag = flag;
     }
 
@@ -18,6 +16,6 @@ public final class UnknownFlagException extends BadInputException {
 
     @Override
     public UnknownFlagException at(String place) {
-        return new UnknownFlagException(flag, super.at(place).getMessage());
+        return new UnknownFlagException(flag, getoptWords(), super.at(place).getMessage());
     }
 }

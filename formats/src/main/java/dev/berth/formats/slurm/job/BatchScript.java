@@ -80,6 +80,12 @@ public final class BatchScript {
         } catch (BadInputException fault) {
             throw fault.at(place);
         }
+        if (words.stream()
+                .findFirst()
+                .filter(word -> word.matches("(?i)hetjob|packjob"))
+                .isPresent()) {
+            throw heterogeneous().at(place);
+        }
         Arguments arguments = parser.parse(words, place);
         if (!arguments.operands().isEmpty()) {
             throw new BadInputException(
@@ -93,5 +99,19 @@ public final class BatchScript {
 
     public static boolean hasDirectives(String text) {
         return text.contains("\n" + DIRECTIVE);
+    }
+
+    /** For components that are joined by {@code :} or by a hetjob line. */
+    public static BadInputException heterogeneous() {
+        return new BadInputException(
+                "heterogeneous jobs are not supported; submit each part as a job of its own, or ask"
+                        + " for the largest part on every host");
+    }
+
+    /**
+     * Whether it has the PBS or LSF directives that Slurm would also read, and none of Slurm's own.
+     */
+    public static boolean hasOnlyForeignDirectives(String text) {
+        return !hasDirectives(text) && (text.contains("\n#PBS ") || text.contains("\n#BSUB "));
     }
 }

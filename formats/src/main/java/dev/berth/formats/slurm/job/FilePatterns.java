@@ -52,8 +52,12 @@ public final class FilePatterns {
                         : Math.min(MAX_PADDING, Integer.parseInt(symbol.group(1)));
         int number = step.id().number();
         return switch (symbol.group(2).charAt(0)) {
-            case 'A', 'j' -> padded(job.id(), width);
-            case 'a' -> NO_ARRAY_INDEX;
+            case 'A' -> padded(job.family(), width);
+            case 'j' -> padded(job.id(), width);
+            case 'a' ->
+                    job.part()
+                            .map(part -> padded(part.indices().first(), width))
+                            .orElse(NO_ARRAY_INDEX);
             case 'J' -> padded(job.id(), width) + (number == StepId.BATCH ? "" : "." + number);
             case 'N' -> host;
             case 'n' -> padded(job.placement().orElseThrow().hostNames().indexOf(host), width);

@@ -5,17 +5,25 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.Spelling;
+import dev.berth.scheduler.job.Conditions;
+import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Setup;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The flags that say how a job runs, as opposed to what hardware it needs. */
@@ -44,11 +52,18 @@ public final class JobFlags {
                     "open-mode", "MODE", "append to output files, or truncate them (the default)");
     private static final Flag DIRECTORY =
             Flag.valued("chdir", "FOLDER", "Run in this folder").withShort('D');
-    private static final Flag EXPORT =
+    public static final Flag EXPORT =
             Flag.valued(
                     "export",
                     "LIST",
                     "Variables to pass: ALL (the default), NONE, or [ALL,]NAME[=VALUE],...");
+
+    private static final Flag PROPAGATE =
+            Flag.optional(
+                    "propagate",
+                    "LIMITS",
+                    "Which of your ulimits it gets: ALL (the default), NONE, or as in"
+                            + " STACK,NOFILE");
 
     private static final Map<JobSpec.Label, Flag> LABELS =
             new EnumMap<>(
@@ -69,39 +84,57 @@ public final class JobFlags {
                                                     "A quality of service to show with the job")
                                             .withShort('q')));
 
-    /** Accepted so that scripts run unchanged. They do nothing, and docs/jobs.md says so. */
-    private static final List<Flag> IGNORED =
-            List.of(
-                    Flag.valued("mail-type", "", ""),
-                    Flag.valued("mail-user", "", ""),
-                    Flag.valued("wckey", "", ""),
-                    Flag.valued("wait-all-nodes", "", ""),
-                    Flag.plain("requeue", ""),
-                    Flag.plain("no-requeue", ""));
+    /** Not among {@link #FLAGS}, since only a batch job can be an array. */
+    public static final Flag ARRAY =
+            Flag.valued(
+                            "array",
+                            "INDICES",
+                            "A job for each index, as in 0-9, 1,5,8, 0-90:10, or 0-99%4 for four at"
+                                    + " once")
+                    .withShort('a');
 
     /** These and the request's flags: all that describes a job. */
     public static final List<Flag> FLAGS =
             Stream.of(
                             RequestFlags.FLAGS,
-                            List.of(NAME, TIME, OUTPUT, ERROR, INPUT, OPEN_MODE, DIRECTORY, EXPORT),
+                            List.of(
+                                    NAME, TIME, OUTPUT, ERROR, INPUT, OPEN_MODE, DIRECTORY, EXPORT,
+                                    PROPAGATE),
                             LABELS.values(),
-                            IGNORED)
+                            ConditionFlags.FLAGS,
+                            InertFlags.IGNORED,
+                            InertFlags.REFUSED)
                     .<Flag>flatMap(Collection::stream)
                     .toList();
 
-    /**
-     * What a login would set, which is all that a job has of the submitter's variables unless ALL
-     * is exported.
-     */
-    private static final Set<String> ALWAYS_PASSED = Set.of("HOME", "USER", "LOGNAME", "SHELL");
-
-    private static final String PLAIN_PATH = "/usr/local/bin:/usr/bin:/bin";
-
     private JobFlags() {}
 
-    /** {@link #FLAGS} after a command's own. */
+    /** {@link #FLAGS} after a command's own, which keep their names and letters. */
     public static List<Flag> after(Flag... own) {
-        return Stream.concat(Stream.of(own), FLAGS.stream()).toList();
+        List<Flag> all = new ArrayList<>(List.of(own));
+        Set<String> names = all.stream().map(Flag::name).collect(Collectors.toSet());
+        Set<Character> letters =
+                all.stream().flatMap(flag -> flag.shortName().stream()).collect(Collectors.toSet());
+        for (Flag flag : FLAGS) {
+            if (!names.contains(flag.name())) {
+                all.add(
+                        flag.shortName().filter(letters::contains).isPresent()
+                                ? flag.withoutShort()
+                                : flag);
+            }
+        }
+        return List.copyOf(all);
+    }
+
+    /**
+     * What --hold, --begin, --deadline, --dependency, --nice, --signal and --no-requeue ask for.
+     */
+    public static Conditions conditions(Arguments arguments, Instant now, ZoneId zone) {
+        return ConditionFlags.read(arguments, now, zone);
+    }
+
+    public static Optional<JobArray> array(Arguments arguments) {
+        return arguments.value(ARRAY, ArrayText::parse).flatMap(array -> array);
     }
 
     public static Optional<Duration> timeLimit(Arguments arguments) {
@@ -153,25 +186,33 @@ public final class JobFlags {
     /** The submitter's variables that the job is to have. */
     public static Map<String, String> exported(
             Arguments arguments, Map<String, String> submitters) {
-        List<String> items = List.of(arguments.value(EXPORT).orElse("ALL").split(",", -1));
-        Map<String, String> variables = new LinkedHashMap<>(submitters);
-        if (items.stream().noneMatch("ALL"::equalsIgnoreCase)) {
-            variables
-                    .keySet()
-                    .removeIf(
-                            name ->
-                                    !ALWAYS_PASSED.contains(name)
-                                            && !name.startsWith("SLURM_")
-                                            && !items.contains(name));
-            variables.putIfAbsent("PATH", PLAIN_PATH);
-        }
-        for (String item : items) {
-            int equals = item.indexOf('=');
-            if (equals > 0) {
-                variables.put(item.substring(0, equals), item.substring(equals + 1));
-            }
-        }
-        return variables;
+        return Exports.apply(
+                arguments.value(EXPORT).filter(list -> !list.isEmpty()).orElse("ALL"), submitters);
+    }
+
+    /** Those of the submitter's limits that the job is to have. */
+    public static Map<Setup.Limit, Long> limits(
+            Arguments arguments, Map<Setup.Limit, Long> submitters) {
+        Set<String> names = arguments.value(PROPAGATE, JobFlags::limitNames).orElse(Set.of("ALL"));
+        Map<Setup.Limit, Long> limits = new TreeMap<>(submitters);
+        limits.keySet().removeIf(limit -> !names.contains("ALL") && !names.contains(limit.name()));
+        return limits;
+    }
+
+    private static Set<String> limitNames(String list) {
+        List<String> known =
+                Stream.concat(
+                                Stream.of("ALL", "NONE"),
+                                Stream.of(Setup.Limit.values()).map(Enum::name))
+                        .toList();
+        return Stream.of((list.isEmpty() ? "ALL" : list).split(",", -1))
+                .map(
+                        name ->
+                                Spelling.oneOf(
+                                        name.strip().replaceFirst("(?i)^RLIMIT_", ""),
+                                        known,
+                                        "limit"))
+                .collect(Collectors.toSet());
     }
 
     /** The name that is given, or else that of the program without its folder. */

@@ -12,6 +12,7 @@ import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
 import dev.berth.placement.view.Task;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Step;
@@ -41,11 +42,18 @@ public final class JobVariables {
     /** Flags whose value the job is told as it was written. */
     private static final Map<String, String> AS_WRITTEN =
             Map.of(
-                    "gpus", "SLURM_GPUS",
-                    "gpus-per-node", "SLURM_GPUS_PER_NODE",
-                    "gpus-per-socket", "SLURM_GPUS_PER_SOCKET",
-                    "gpus-per-task", "SLURM_GPUS_PER_TASK",
-                    "distribution", "SLURM_DISTRIBUTION");
+                    "gpus",
+                    "SLURM_GPUS",
+                    "gpus-per-node",
+                    "SLURM_GPUS_PER_NODE",
+                    "gpus-per-socket",
+                    "SLURM_GPUS_PER_SOCKET",
+                    "gpus-per-task",
+                    "SLURM_GPUS_PER_TASK",
+                    "gpu-bind",
+                    "SLURM_GPU_BIND",
+                    "distribution",
+                    "SLURM_DISTRIBUTION");
 
     private static final Map<Quantity, String> COUNTS =
             Map.of(
@@ -63,7 +71,7 @@ public final class JobVariables {
     /** Set for some jobs only, so a job submitted from inside another must not inherit them. */
     private static final Pattern OF_ONE_JOB =
             Pattern.compile(
-                    "SLURM_(JOB_.*|STEP.*|NTASKS.*|NPROCS|GPUS.*|CPUS_PER_.*|MEM_PER_.*|THREADS_PER_CORE|DISTRIBUTION|SHARDS_ON_NODE)");
+                    "SLURM_(JOB_.*|ARRAY_.*|RESTART_COUNT|EXPORT_ENV|GPU_BIND|STEP.*|NTASKS.*|NPROCS|GPUS.*|CPUS_PER_.*|MEM_PER_.*|THREADS_PER_CORE|DISTRIBUTION|SHARDS_ON_NODE)");
 
     private JobVariables() {}
 
@@ -100,6 +108,16 @@ public final class JobVariables {
         return variables;
     }
 
+    /** What only a whole job is told of its flags, as they were written. */
+    public static Map<String, String> ofSubmission(Arguments arguments) {
+        Map<String, String> variables = new TreeMap<>();
+        set(
+                variables,
+                arguments.value(ConditionFlags.DEPENDENCY).orElse(""),
+                "SLURM_JOB_DEPENDENCY");
+        return variables;
+    }
+
     /**
      * What all of a step's tasks on one host are told. Where Slurm has an old and a new name, both
      * are set.
@@ -130,16 +148,17 @@ public final class JobVariables {
                 "SLURM_JOB_NODELIST",
                 "SLURM_NODELIST");
         set(variables, whole.hosts().size(), "SLURM_JOB_NUM_NODES");
-        set(
-                variables,
-                runs(whole, part -> part.resources().cpus().size()),
-                "SLURM_JOB_CPUS_PER_NODE");
+        set(variables, runs(whole, part -> cpus(job, part)), "SLURM_JOB_CPUS_PER_NODE");
 
         set(variables, host.name(), "SLURMD_NODENAME");
         set(variables, tasks.hosts().size(), "SLURM_NNODES");
         set(variables, tasks.hostNames().indexOf(host.name()), "SLURM_NODEID");
         set(variables, runs(tasks, part -> part.tasks().size()), "SLURM_TASKS_PER_NODE");
-        set(variables, here.cpus().size(), "SLURM_CPUS_ON_NODE");
+        set(variables, cpus(job, whole.on(host.name()).orElseThrow()), "SLURM_CPUS_ON_NODE");
+        setArray(variables, job);
+        if (job.attempt() > 0) {
+            set(variables, job.attempt(), "SLURM_RESTART_COUNT");
+        }
         // Libraries take SLURM_NTASKS to mean that they were launched as tasks, so a script has it
         // only if it counted some.
         if (!isScript || countsTasks(job.spec().request())) {
@@ -161,6 +180,41 @@ public final class JobVariables {
             set(variables, runs(tasks, part -> part.tasks().size()), "SLURM_STEP_TASKS_PER_NODE");
         }
         return variables;
+    }
+
+    /** A host whose cores are unsaid books none, so the job is told what it asked for. */
+    private static int cpus(Job job, HostPlacement part) {
+        if (!part.resources().cpus().isEmpty()) {
+            return part.resources().cpus().size();
+        }
+        Request request = job.spec().request();
+        long asked =
+                Math.max(
+                        request.count(Quantity.CPUS_PER_TASK).orElse(1) * part.tasks().size(),
+                        request.count(Quantity.CPUS_PER_GPU).orElse(0)
+                                * part.resources().deviceNames().stream()
+                                        .filter(name -> name.startsWith("gpu"))
+                                        .count());
+        return Math.clamp(
+                Math.max(asked, request.count(Quantity.CPUS_PER_HOST).orElse(0)),
+                1,
+                Integer.MAX_VALUE);
+    }
+
+    private static void setArray(Map<String, String> variables, Job job) {
+        if (job.part().isEmpty()) {
+            return;
+        }
+        Indices all = job.spec().array().orElseThrow().indices();
+        set(variables, job.family(), "SLURM_ARRAY_JOB_ID");
+        set(variables, job.part().get().indices().first(), "SLURM_ARRAY_TASK_ID");
+        set(variables, all.size(), "SLURM_ARRAY_TASK_COUNT");
+        set(variables, all.first(), "SLURM_ARRAY_TASK_MIN");
+        set(variables, all.last(), "SLURM_ARRAY_TASK_MAX");
+        set(
+                variables,
+                all.runs().size() == 1 ? all.runs().getFirst().step() : 1,
+                "SLURM_ARRAY_TASK_STEP");
     }
 
     private static void setGpus(

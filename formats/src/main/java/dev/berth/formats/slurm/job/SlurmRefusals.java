@@ -1,13 +1,57 @@
 package dev.berth.formats.slurm.job;
 
+import dev.berth.formats.flags.BadValueException;
+import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Explanation;
 import dev.berth.placement.answer.Invalid;
 import dev.berth.scheduler.Refusal;
 
+import java.util.Map;
+import java.util.Set;
+
 /** Slurm's words for a request that it would not take. */
 public final class SlurmRefusals {
+    private static final String BAD_DEPENDENCY = "Job dependency problem";
+    private static final String BAD_GRES = "Invalid generic resource (gres) specification";
+
+    /** Flags whose values Slurm's controller checks, and what it answers. */
+    private static final Map<String, String> BY_CONTROLLER =
+            Map.of(
+                    "array", "Invalid job array specification",
+                    "dependency", BAD_DEPENDENCY,
+                    "licenses", "Invalid license specification",
+                    "reservation", "Requested reservation is invalid",
+                    "constraint", "Invalid feature specification");
+
+    private static final Set<String> COUNTS = Set.of("ntasks", "cpus-per-task", "ntasks-per-node");
+
+    /** A first line, and the status that Slurm's commands exit with after it. */
+    public record Complaint(String line, int status) {}
+
     private SlurmRefusals() {}
+
+    /** {@code refused} is how the command starts a line that comes from the controller. */
+    public static Complaint badValue(BadValueException fault, String refused) {
+        String flag = fault.flagName();
+        if (BY_CONTROLLER.containsKey(flag)) {
+            return new Complaint(refused + BY_CONTROLLER.get(flag), 1);
+        }
+        if (flag.equals("gres") || flag.startsWith("gpus")) {
+            return new Complaint(BAD_GRES, 1);
+        }
+        if (COUNTS.contains(flag)) {
+            return new Complaint(
+                    "Invalid numeric value \""
+                            + Texts.shorten(fault.value())
+                            + "\" for --"
+                            + flag
+                            + ".",
+                    1);
+        }
+        return new Complaint(
+                "Invalid --" + flag + " specification", flag.equals("propagate") ? 1 : 255);
+    }
 
     public static String firstLine(Answer answer) {
         return answer.invalid().map(SlurmRefusals::invalid).orElseGet(() -> never(answer));
@@ -20,7 +64,7 @@ public final class SlurmRefusals {
             case HOST_COUNT -> "Node count specification invalid";
             case MEMORY_LIMIT -> "Memory required by task is not available";
             case PARTITION_CLOSED -> "Required partition not available (inactive or drain)";
-            case DEPENDENCY -> "Job dependency problem";
+            case DEPENDENCY -> BAD_DEPENDENCY;
             case UNPLACEABLE -> "Requested node configuration is not available";
             case UNKNOWN_JOB -> "Invalid job id specified";
             case ALREADY_ENDED -> "Job has already finished";
@@ -53,7 +97,7 @@ public final class SlurmRefusals {
                     NEEDS_GPUS,
                     NEEDS_SOCKET_COUNT,
                     BAD_PREDICATE ->
-                    "Invalid generic resource (gres) specification";
+                    BAD_GRES;
         };
     }
 }

@@ -1,0 +1,93 @@
+package dev.berth.cli.slurm;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.slurm.job.SlurmRefusals;
+import dev.berth.formats.slurm.report.SlurmTimes;
+import dev.berth.formats.text.HostLists;
+import dev.berth.placement.answer.Answer;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.view.Placement;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.DryRun;
+import dev.berth.scheduler.PartitionLimits;
+import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.job.JobSpec;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** What {@code sbatch --test-only} says. */
+final class StartEstimate {
+    /** How long Slurm takes a job without a time limit to run. */
+    private static final Duration NO_LIMIT = Duration.ofDays(365);
+
+    private StartEstimate() {}
+
+    /**
+     * Prints Slurm's line, with Berth's reason below unless the job could start now. Returns the
+     * exit status.
+     */
+    static int print(Caller caller, ControllerClient controller, JobSpec spec) {
+        Cluster cluster = controller.settings();
+        Optional<Reply.Refused> refused =
+                PartitionLimits.refusal(cluster, spec.request(), spec.timeLimit());
+        if (refused.isPresent()) {
+            return fail(
+                    caller,
+                    SlurmRefusals.firstLine(refused.get().reason()),
+                    refused.get().detail() + "\n");
+        }
+        Request request = PartitionLimits.admitted(cluster, spec.request(), spec.timeLimit());
+        Allocator.Assessment assessment = controller.assess(request, false);
+        Answer answer = assessment.answer();
+        AnswerText text = new AnswerText(assessment);
+        Optional<Placement> placement =
+                answer.verdict() == Verdict.LATER
+                        ? DryRun.on(controller.cluster().emptied(), false)
+                                .assess(new DryRun.Line(1, request))
+                                .answer()
+                                .placement()
+                        : answer.placement();
+        if (placement.isEmpty()) {
+            return fail(caller, SlurmRefusals.firstLine(answer), text.explanation());
+        }
+        Instant now = assessment.time().orElseGet(Instant::now);
+        List<Instant> bounds = new ArrayList<>(List.of(now, spec.conditions().begin().orElse(now)));
+        assessment.holders().forEach(claim -> bounds.add(claim.end().orElse(now.plus(NO_LIMIT))));
+        Placement where = placement.get();
+        caller.printError(
+                "sbatch: Job 0 to start at "
+                        + SlurmTimes.print(Collections.max(bounds), caller.timeZone())
+                        + " using "
+                        + where.hosts().stream()
+                                .mapToInt(
+                                        part ->
+                                                Math.max(
+                                                        part.resources().cpus().size(),
+                                                        part.tasks().size()))
+                                .sum()
+                        + " processors on nodes "
+                        + HostLists.compress(where.hostNames())
+                        + " in partition "
+                        + where.partition()
+                        + "\n"
+                        + (answer.verdict() == Verdict.NOW
+                                ? ""
+                                : "sbatch: later: " + text.line() + "\n"));
+        return ExitStatus.DONE;
+    }
+
+    private static int fail(Caller caller, String slurms, String explanation) {
+        caller.printError("allocation failure: " + slurms + "\n" + explanation);
+        return ExitStatus.FAILURE;
+    }
+}
