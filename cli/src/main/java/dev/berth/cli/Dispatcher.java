@@ -23,11 +23,14 @@ import dev.berth.cli.place.DoctorCommand;
 import dev.berth.cli.place.InventoryCommand;
 import dev.berth.cli.place.PlaceCommand;
 import dev.berth.cli.slurm.SacctCommand;
+import dev.berth.cli.slurm.SacctmgrCommand;
 import dev.berth.cli.slurm.SbatchCommand;
 import dev.berth.cli.slurm.ScancelCommand;
+import dev.berth.cli.slurm.ScontrolCommand;
 import dev.berth.cli.slurm.SinfoCommand;
 import dev.berth.cli.slurm.SqueueCommand;
 import dev.berth.cli.slurm.SrunCommand;
+import dev.berth.cli.slurm.SshareCommand;
 import dev.berth.cli.status.GpusCommand;
 import dev.berth.cli.status.HostsCommand;
 import dev.berth.cli.status.JobsCommand;
@@ -89,6 +92,9 @@ final class Dispatcher implements ForwardedCaller.Runner {
         slurm.put("sinfo", () -> new SinfoCommand(instance));
         slurm.put("sacct", () -> new SacctCommand(instance));
 
+        slurm.put("scontrol", () -> new ScontrolCommand(instance));
+        slurm.put("sacctmgr", () -> new SacctmgrCommand(instance));
+        slurm.put("sshare", () -> new SshareCommand(instance));
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
     }
 

@@ -4,33 +4,70 @@ import dev.berth.cli.command.Caller;
 import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.ReportContext;
 import dev.berth.formats.slurm.report.SizeUnits;
+import dev.berth.formats.slurm.report.StepRow;
 import dev.berth.protocol.JobListing;
+import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Turns a listing into the rows of a report. */
+/** A listing as the rows of a report. */
 final class JobRows {
-    private JobRows() {}
+    private final JobListing listing;
+    private final JobSelection selection;
+    private final ReportContext context;
+    private final Map<Long, List<Step>> steps;
 
-    static List<JobRow> of(Caller caller, JobListing listing, SizeUnits units) {
+    JobRows(Caller caller, JobListing listing, JobSelection selection, SizeUnits units) {
+        this.listing = listing;
+        this.selection = selection;
 
-        ReportContext context =
+        context =
                 new ReportContext(
                         listing.now(),
                         caller.timeZone(),
                         units,
                         listing.defaultPartition(),
-                        listing.firstWaiting());
+                        listing.firstWaiting(),
+                        listing.throttled());
+        steps = listing.steps().stream().collect(Collectors.groupingBy(step -> step.id().job()));
+    }
+
+    /** The selected jobs that pass, by id, with an array's elements together. */
+    List<JobRow> jobs(Predicate<JobRow> filter) {
         List<JobRow> rows = new ArrayList<>(listing.jobs().size());
-        listing.jobs().forEach(job -> rows.add(JobRow.of(job, context)));
+        for (Job job : listing.jobs()) {
+            selection.select(JobRow.of(job, context)).filter(filter).ifPresent(rows::add);
+        }
+        rows.sort(JobRow.BY_ID);
         return rows;
     }
 
-    static Map<Long, List<Step>> stepsByJob(JobListing listing) {
-        return listing.steps().stream().collect(Collectors.groupingBy(step -> step.id().job()));
+    /**
+     * The steps that the job's latest run has started. The site's prolog and epilog are not its
+     * own.
+     */
+    List<StepRow> steps(JobRow job) {
+        List<StepRow> rows = new ArrayList<>();
+        for (Step step : steps.getOrDefault(job.job().id(), List.of())) {
+            if (step.id().attempt() == job.job().attempt()
+                    && !step.id().isSiteScript()
+                    && step.placement().isPresent()) {
+                rows.add(new StepRow(job, step));
+            }
+        }
+        return rows;
+    }
+
+    /** The selected steps that still run, of the jobs that pass. */
+    List<StepRow> runningSteps(Predicate<JobRow> filter) {
+        List<StepRow> rows = new ArrayList<>();
+        jobs(filter).forEach(job -> rows.addAll(steps(job)));
+        rows.removeIf(row -> row.step().activeHosts().isEmpty() || !selection.includes(row));
+        return rows;
     }
 }

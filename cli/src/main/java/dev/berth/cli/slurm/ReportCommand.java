@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What squeue, sinfo and sacct have in common. */
+/** What the Slurm commands that list things have in common. */
 abstract class ReportCommand implements Command {
     static final Flag NO_CONVERT =
             Flag.plain("noconvert", "Print sizes in the unit that they are counted in");
@@ -37,11 +37,17 @@ abstract class ReportCommand implements Command {
                     Flag.plain("verbose", "").withShort('v'));
 
     private final String name;
+    private final String synopsis;
     private final String example;
     private final FlagParser parser;
 
     ReportCommand(String name, String example, List<Flag> flags) {
+        this(name, "[FLAGS]", example, flags);
+    }
+
+    ReportCommand(String name, String synopsis, String example, List<Flag> flags) {
         this.name = name;
+        this.synopsis = synopsis;
         this.example = example;
         List<Flag> all = new ArrayList<>(flags);
         all.addAll(HARMLESS);
@@ -60,16 +66,12 @@ abstract class ReportCommand implements Command {
         try {
             arguments = parser.parse(words);
         } catch (UnknownFlagException unknown) {
-            String flag = Texts.shorten(unknown.flag());
-            String complaint =
-                    flag.startsWith("--")
-                            ? "unrecognized option '" + flag
-                            : "invalid option -- '" + flag.substring(1);
-            caller.printError(name + ": " + complaint + "'\n" + unknown.getMessage() + "\n");
+            caller.printError(
+                    name + ": " + unknown.getoptWords() + "\n" + unknown.getMessage() + "\n");
             return ExitStatus.FAILURE;
         }
         if (arguments.has(HELP)) {
-            caller.print(parser.help(name + " [FLAGS]", summary() + ".", example));
+            caller.print(parser.help(name + " " + synopsis, summary() + ".", example));
             return ExitStatus.DONE;
         }
         if (arguments.has(SlurmVersion.FLAG)) {
@@ -120,7 +122,7 @@ abstract class ReportCommand implements Command {
                 });
     }
 
-    static <R> void print(Caller caller, Layout<R> layout, List<R> rows, boolean headed) {
+    static <R> void print(Caller caller, Layout<R> layout, Iterable<R> rows, boolean headed) {
         layout.print(
                 rows,
                 headed,

@@ -13,23 +13,20 @@ import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.Layout;
 import dev.berth.formats.slurm.report.SizeUnits;
 import dev.berth.formats.slurm.report.SlurmState;
-import dev.berth.formats.text.HostLists;
+import dev.berth.formats.slurm.report.StepRow;
 import dev.berth.formats.text.Moments;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
-import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Progress;
-import dev.berth.scheduler.job.Step;
 
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -59,10 +56,7 @@ public final class SacctCommand extends ReportCommand {
             Flag.valued("partition", "NAMES", "Only jobs in these partitions").withShort('r');
     private static final Flag HOSTS =
             Flag.valued("nodelist", "HOSTS", "Only jobs on these hosts").withShort('N');
-    private static final Flag ACCOUNTS =
-            Flag.valued("accounts", "NAMES", "Only jobs of these accounts").withShort('A');
-    private static final Flag QOS =
-            Flag.valued("qos", "NAMES", "Only jobs with these qualities of service").withShort('q');
+
     private static final Flag START =
             Flag.valued("starttime", "TIME", "The period's start; by default, midnight")
                     .withShort('S');
@@ -79,14 +73,8 @@ public final class SacctCommand extends ReportCommand {
     private static final Flag LONG = Flag.plain("long", "More fields").withShort('l');
     private static final Flag LIST_FIELDS =
             Flag.plain("helpformat", "List the fields").withShort('e');
-    private static final Flag PARSABLE =
-            Flag.plain("parsable", "End each field with |").withShort('p');
-    private static final Flag PARSABLE2 =
-            Flag.plain("parsable2", "Put | between fields").withShort('P');
-    private static final Flag DELIMITER = Flag.valued("delimiter", "TEXT", "Use this instead of |");
+
     private static final Flag UNITS = Flag.valued("units", "K|M|G|T|P", "Print sizes in this unit");
-    private static final Flag NO_HEADER =
-            Flag.plain("noheader", "Leave out the headings").withShort('n');
 
     private final Instance instance;
     private final InstantSource clock;
@@ -107,8 +95,8 @@ public final class SacctCommand extends ReportCommand {
                         STATES,
                         PARTITIONS,
                         HOSTS,
-                        ACCOUNTS,
-                        QOS,
+                        JobFilter.ACCOUNTS,
+                        JobFilter.QOS,
                         START,
                         END,
                         NO_STEPS,
@@ -116,12 +104,12 @@ public final class SacctCommand extends ReportCommand {
                         BRIEF,
                         LONG,
                         LIST_FIELDS,
-                        PARSABLE,
-                        PARSABLE2,
-                        DELIMITER,
+                        Delimiters.PARSABLE,
+                        Delimiters.PARSABLE2,
+                        Delimiters.DELIMITER,
                         UNITS,
                         NO_CONVERT,
-                        NO_HEADER,
+                        Delimiters.NO_HEADER,
                         Flag.plain("allclusters", "").withShort('L'),
                         Flag.plain("duplicates", "").withShort('D')));
         this.instance = instance;
@@ -143,7 +131,7 @@ public final class SacctCommand extends ReportCommand {
         Layout<AccountRow> layout = layout(caller, arguments);
         SizeUnits units = units(arguments);
         JobSelection selection =
-                JobSelection.parse(items(arguments.values(JOBS)), "Bad job/step specified: ");
+                JobSelection.parse(arguments.values(JOBS), "Bad job/step specified: ");
         Period period = period(caller, arguments);
         Predicate<JobRow> filter = filter(arguments, period);
 
@@ -163,20 +151,18 @@ public final class SacctCommand extends ReportCommand {
                         Optional.of(period.start()),
                         !arguments.has(NO_STEPS));
         JobListing listing = controller.jobs(query);
-        Map<Long, List<Step>> stepsByJob = JobRows.stepsByJob(listing);
+        JobRows listed = new JobRows(caller, listing, selection, units);
         List<AccountRow> rows = new ArrayList<>();
-        for (JobRow job : JobRows.of(caller, listing, units)) {
-            if (filter.test(job)) {
-                List<Step> steps = stepsByJob.getOrDefault(job.job().id(), List.of());
-                rows.add(AccountRow.ofJob(job, steps));
-                for (Step step : steps) {
-                    if (step.placement().isPresent() && selection.includes(step.id())) {
-                        rows.add(AccountRow.ofStep(job, step));
-                    }
+        for (JobRow job : listed.jobs(filter)) {
+            List<StepRow> steps = listed.steps(job);
+            rows.add(AccountRow.ofJob(job, steps));
+            for (StepRow step : steps) {
+                if (selection.includes(step)) {
+                    rows.add(AccountRow.ofStep(step));
                 }
             }
         }
-        print(caller, layout, rows, !arguments.has(NO_HEADER));
+        Delimiters.print(caller, arguments, layout, rows);
         if (listing.cutShort()) {
             caller.printError(
                     "sacct: only the latest "
@@ -196,17 +182,10 @@ public final class SacctCommand extends ReportCommand {
                 parts.add(match.is(BRIEF) ? BRIEF_FIELDS : LONG_FIELDS);
             }
         }
-        Layout<AccountRow> layout =
-                AccountFields.ALL.accounting(
-                        parts.isEmpty()
-                                ? setting(caller, arguments, FORMAT, "FORMAT").orElse(STANDARD)
-                                : String.join(",", parts));
-        for (Match match : arguments.matches().reversed()) {
-            if (match.is(PARSABLE) || match.is(PARSABLE2)) {
-                return layout.delimited(arguments.value(DELIMITER).orElse("|"), match.is(PARSABLE));
-            }
-        }
-        return layout;
+        return AccountFields.ALL.accounting(
+                parts.isEmpty()
+                        ? setting(caller, arguments, FORMAT, "FORMAT").orElse(STANDARD)
+                        : String.join(",", parts));
     }
 
     private static SizeUnits units(Arguments arguments) {
@@ -248,16 +227,8 @@ public final class SacctCommand extends ReportCommand {
 
     private static Predicate<JobRow> filter(Arguments arguments, Period period) {
         Set<SlurmState> states = SlurmState.parse(items(arguments.values(STATES)));
-        Set<String> partitions = items(arguments.values(PARTITIONS));
-        Set<String> accounts = items(arguments.values(ACCOUNTS));
-        Set<String> qualities = items(arguments.values(QOS));
-        Set<String> hosts = Set.copyOf(arguments.value(HOSTS, HostLists::expand).orElse(List.of()));
-        return row ->
-                period.saw(row, states)
-                        && (partitions.isEmpty() || row.isIn(partitions))
-                        && (hosts.isEmpty() || row.isOn(hosts))
-                        && passes(accounts, row.job().spec().label(JobSpec.Label.ACCOUNT))
-                        && passes(qualities, row.job().spec().label(JobSpec.Label.QOS));
+        return JobFilter.read(arguments, PARTITIONS, HOSTS, flag -> items(arguments.values(flag)))
+                .and(row -> period.saw(row, states));
     }
 
     private static String fieldNames() {

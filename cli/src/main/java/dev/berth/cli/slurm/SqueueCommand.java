@@ -7,6 +7,7 @@ import dev.berth.cli.status.WaitingReasons;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
+import dev.berth.formats.slurm.report.ConfigDescription;
 import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.Layout;
 import dev.berth.formats.slurm.report.QueueFields;
@@ -14,31 +15,25 @@ import dev.berth.formats.slurm.report.SizeUnits;
 import dev.berth.formats.slurm.report.SlurmState;
 import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.slurm.report.StepRow;
-import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
-import dev.berth.scheduler.job.JobSpec;
-import dev.berth.scheduler.job.Step;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** Slurm's {@code squeue}. */
 public final class SqueueCommand extends ReportCommand {
-    /** How long {@code --states} can still show a job that has ended. */
-    private static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
 
     private static final Set<SlurmState> ACTIVE =
             Set.of(SlurmState.PENDING, SlurmState.RUNNING, SlurmState.COMPLETING);
@@ -59,10 +54,7 @@ public final class SqueueCommand extends ReportCommand {
             Flag.valued("nodelist", "HOSTS", "Only jobs on these hosts")
                     .withShort('w')
                     .withAlias("nodes");
-    private static final Flag ACCOUNTS =
-            Flag.valued("accounts", "NAMES", "Only jobs of these accounts").withShort('A');
-    private static final Flag QOS =
-            Flag.valued("qos", "NAMES", "Only jobs with these qualities of service").withShort('q');
+
     private static final Flag START =
             Flag.plain("start", "Only waiting jobs, with their start times");
     private static final Flag LONG =
@@ -76,7 +68,13 @@ public final class SqueueCommand extends ReportCommand {
             Flag.valued("sort", "LETTERS", "Sort by these fields; - reverses one").withShort('S');
     private static final Flag NO_HEADER =
             Flag.plain("noheader", "Leave out the headings").withShort('h');
-    private static final Flag ONLY_STATE = Flag.plain("only-job-state", "");
+    private static final Flag ONLY_STATE = Flag.plain("only-job-state", "Only ids and states");
+    private static final Flag UNFOLD =
+            Flag.plain("array", "A line for each element of an array").withShort('r');
+
+    /** The variables that stand in for the flags of a {@link JobFilter}. */
+    private static final Map<Flag, String> VARIABLES =
+            Map.of(PARTITIONS, "PARTITION", JobFilter.ACCOUNTS, "ACCOUNT", JobFilter.QOS, "QOS");
 
     private final Instance instance;
     private final InstantSource clock;
@@ -98,8 +96,8 @@ public final class SqueueCommand extends ReportCommand {
                         STATES,
                         PARTITIONS,
                         HOSTS,
-                        ACCOUNTS,
-                        QOS,
+                        JobFilter.ACCOUNTS,
+                        JobFilter.QOS,
                         START,
                         LONG,
                         FORMAT,
@@ -109,7 +107,7 @@ public final class SqueueCommand extends ReportCommand {
                         NO_CONVERT,
                         ONLY_STATE,
                         Flag.plain("all", "").withShort('a'),
-                        Flag.plain("array", "").withShort('r'),
+                        UNFOLD,
                         Flag.plain("hide", "")));
         this.instance = instance;
         this.clock = clock;
@@ -138,7 +136,7 @@ public final class SqueueCommand extends ReportCommand {
         boolean single = selection.jobs().size() == 1 && !arguments.has(STEPS);
         Optional<Instant> since =
                 single || !ACTIVE.containsAll(states)
-                        ? Optional.of(clock.instant().minus(ENDED_JOB_AGE))
+                        ? Optional.of(clock.instant().minus(ConfigDescription.ENDED_JOB_AGE))
                         : Optional.empty();
         JobQuery wanted = new JobQuery(selection.jobs(), users, names, since, arguments.has(STEPS));
         JobQuery query =
@@ -149,15 +147,13 @@ public final class SqueueCommand extends ReportCommand {
             return ExitStatus.FAILURE;
         }
         SizeUnits units = arguments.has(NO_CONVERT) ? SizeUnits.UNCONVERTED : SizeUnits.FITTING;
-        List<JobRow> rows = JobRows.of(caller, listing, units);
-        rows.removeIf(
-                filter(caller, arguments, controller, states)
-                        .and(row -> wanted.matches(row.job()))
-                        .negate());
+        JobRows rows = new JobRows(caller, listing, selection, units);
+        Predicate<JobRow> filter =
+                filter(caller, arguments, controller, states).and(row -> wanted.matches(row.job()));
         if (arguments.has(STEPS)) {
-            printSteps(caller, arguments, listing, rows, selection);
+            printSteps(caller, arguments, listing, rows.runningSteps(filter));
         } else {
-            printJobs(caller, arguments, listing, rows, controller);
+            printJobs(caller, arguments, listing, rows.jobs(filter), controller);
         }
         return ExitStatus.DONE;
     }
@@ -171,7 +167,7 @@ public final class SqueueCommand extends ReportCommand {
             lists.add(operands.removeFirst());
         }
         refuseOperands(operands);
-        return JobSelection.parse(items(lists), "Invalid job id: ");
+        return JobSelection.parse(lists, "Invalid job id: ");
     }
 
     private Predicate<JobRow> filter(
@@ -179,25 +175,27 @@ public final class SqueueCommand extends ReportCommand {
             Arguments arguments,
             ControllerClient controller,
             Set<SlurmState> states) {
-        Set<String> partitions = items(setting(caller, arguments, PARTITIONS, "PARTITION"));
-        Set<String> accounts = items(setting(caller, arguments, ACCOUNTS, "ACCOUNT"));
-        Set<String> qualities = items(setting(caller, arguments, QOS, "QOS"));
-        Set<String> hosts =
-                new LinkedHashSet<>(arguments.value(HOSTS, HostLists::expand).orElse(List.of()));
-        if (!hosts.isEmpty()) {
+        JobFilter filter =
+                JobFilter.read(
+                        arguments,
+                        PARTITIONS,
+                        HOSTS,
+                        flag ->
+                                items(
+                                        setting(
+                                                caller,
+                                                arguments,
+                                                flag,
+                                                Objects.requireNonNull(VARIABLES.get(flag)))));
+        if (!filter.hosts().isEmpty()) {
             ClusterView cluster = controller.cluster();
-            for (String host : hosts) {
+            for (String host : filter.hosts()) {
                 if (!cluster.contains(host)) {
                     throw new BadInputException("Invalid node name " + Texts.shorten(host));
                 }
             }
         }
-        return row ->
-                states.contains(row.state())
-                        && (partitions.isEmpty() || row.isIn(partitions))
-                        && (hosts.isEmpty() || row.isOn(hosts))
-                        && passes(accounts, row.job().spec().label(JobSpec.Label.ACCOUNT))
-                        && passes(qualities, row.job().spec().label(JobSpec.Label.QOS));
+        return filter.and(row -> states.contains(row.state()));
     }
 
     private void printJobs(
@@ -214,11 +212,16 @@ public final class SqueueCommand extends ReportCommand {
                                 .orElse(arguments.has(START) ? "S" : "P,t,-p")));
         if (chosen.isEmpty() && caller.terminalColumns().isPresent()) {
             WaitingReasons reasons = new WaitingReasons(controller);
-            rows.replaceAll(row -> reasons.line(row.job()).map(row::explained).orElse(row));
+            rows.replaceAll(
+                    row ->
+                            row.competes()
+                                    ? reasons.line(row.job()).map(row::explained).orElse(row)
+                                    : row);
         }
         Layout<JobRow> layout =
                 chosen.orElseGet(() -> standardLayout(QueueFields.JOBS, standardFormat(arguments)));
-        print(caller, arguments, listing, layout, rows);
+        boolean unfold = arguments.has(UNFOLD) || caller.environment().containsKey("SQUEUE_ARRAY");
+        print(caller, arguments, listing, layout, unfold ? JobRow.unfolded(rows) : rows);
     }
 
     private static String standardFormat(Arguments arguments) {
@@ -234,26 +237,13 @@ public final class SqueueCommand extends ReportCommand {
     }
 
     private void printSteps(
-            Caller caller,
-            Arguments arguments,
-            JobListing listing,
-            List<JobRow> jobs,
-            JobSelection selection) {
+            Caller caller, Arguments arguments, JobListing listing, List<StepRow> rows) {
         Layout<StepRow> layout =
                 chosenLayout(caller, arguments, QueueFields.STEPS, FORMAT, NAMED_FORMAT)
                         .orElseGet(
                                 () ->
                                         standardLayout(
                                                 QueueFields.STEPS, "%.15i %.8j %.9P %.8u %.9M %N"));
-        Map<Long, List<Step>> steps = JobRows.stepsByJob(listing);
-        List<StepRow> rows = new ArrayList<>();
-        for (JobRow job : jobs) {
-            for (Step step : steps.getOrDefault(job.job().id(), List.of())) {
-                if (!step.activeHosts().isEmpty() && selection.includes(step.id())) {
-                    rows.add(new StepRow(job, step));
-                }
-            }
-        }
         rows.sort(QueueFields.STEPS.order(setting(caller, arguments, SORT, "SORT").orElse("P,i")));
         print(caller, arguments, listing, layout, rows);
     }
@@ -263,7 +253,7 @@ public final class SqueueCommand extends ReportCommand {
             Arguments arguments,
             JobListing listing,
             Layout<R> layout,
-            List<R> rows) {
+            Iterable<R> rows) {
         boolean headed = !arguments.has(NO_HEADER);
         if (headed && arguments.has(LONG)) {
             caller.print(SlurmTimes.banner(listing.now(), caller.timeZone()));

@@ -4,6 +4,7 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,21 +21,32 @@ public final class FilePatterns {
 
     /** The file for one task, as an absolute path. */
     public static String path(String pattern, Job job, Step step, String host, int rank) {
-        String name =
-                pattern.contains("\\")
-                        ? pattern.replace("\\", "")
-                        : SYMBOL.matcher(pattern)
-                                .replaceAll(
-                                        symbol ->
-                                                Matcher.quoteReplacement(
-                                                        value(symbol, job, step, host, rank)));
-        return name.startsWith("/") ? name : step.spec().program().directory() + "/" + name;
+        return expanded(
+                pattern,
+                step.spec().program().directory(),
+                symbol -> value(symbol, job, step, host, rank));
     }
 
     /** The file of the step's first task. */
     public static String path(String pattern, Job job, Step step) {
         return path(
                 pattern, job, step, step.placement().orElseThrow().hosts().getFirst().host(), 0);
+    }
+
+    /**
+     * The batch script's file, as far as it is known before the job starts. The other symbols stay.
+     */
+    public static String foreseen(String pattern, Job job) {
+        boolean many = job.part().isPresent() && !job.part().get().isOne();
+        return expanded(
+                pattern,
+                job.spec().program().directory(),
+                symbol ->
+                        switch (symbol.group(2).charAt(0)) {
+                            case 'a', 'j', 'J' -> many ? symbol.group() : ofJob(symbol, job);
+                            case 'N', 'n', 's', 't' -> symbol.group();
+                            default -> ofJob(symbol, job);
+                        });
     }
 
     /** Whether hosts or tasks get files of their own. */
@@ -45,28 +57,49 @@ public final class FilePatterns {
                         .anyMatch(symbol -> "Nnt".contains(symbol.group(2)));
     }
 
+    private static String expanded(
+            String pattern, String directory, Function<MatchResult, String> value) {
+        String name =
+                pattern.contains("\\")
+                        ? pattern.replace("\\", "")
+                        : SYMBOL.matcher(pattern)
+                                .replaceAll(
+                                        symbol -> Matcher.quoteReplacement(value.apply(symbol)));
+        return name.startsWith("/") ? name : directory + "/" + name;
+    }
+
     private static String value(MatchResult symbol, Job job, Step step, String host, int rank) {
-        int width =
-                symbol.group(1).isEmpty()
-                        ? 0
-                        : Math.min(MAX_PADDING, Integer.parseInt(symbol.group(1)));
+        int width = width(symbol);
         int number = step.id().number();
         return switch (symbol.group(2).charAt(0)) {
-            case 'A' -> padded(job.family(), width);
-            case 'j' -> padded(job.id(), width);
-            case 'a' ->
-                    job.part()
-                            .map(part -> padded(part.indices().first(), width))
-                            .orElse(NO_ARRAY_INDEX);
-            case 'J' -> padded(job.id(), width) + (number == StepId.BATCH ? "" : "." + number);
+            case 'J' -> ofJob(symbol, job) + (number == StepId.BATCH ? "" : "." + number);
             case 'N' -> host;
             case 'n' -> padded(job.placement().orElseThrow().hostNames().indexOf(host), width);
             case 's' -> number == StepId.BATCH ? "batch" : padded(number, width);
             case 't' -> padded(rank, width);
+            default -> ofJob(symbol, job);
+        };
+    }
+
+    private static String ofJob(MatchResult symbol, Job job) {
+        int width = width(symbol);
+        return switch (symbol.group(2).charAt(0)) {
+            case 'A' -> padded(job.family(), width);
+            case 'j', 'J' -> padded(job.id(), width);
+            case 'a' ->
+                    job.part()
+                            .map(part -> padded(part.indices().first(), width))
+                            .orElse(NO_ARRAY_INDEX);
             case 'u' -> job.user().name();
             case 'x' -> job.spec().name();
             default -> "%";
         };
+    }
+
+    private static int width(MatchResult symbol) {
+        return symbol.group(1).isEmpty()
+                ? 0
+                : Math.min(MAX_PADDING, Integer.parseInt(symbol.group(1)));
     }
 
     private static String padded(long number, int width) {

@@ -6,7 +6,6 @@ import dev.berth.scheduler.job.Progress;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -28,18 +27,33 @@ public final class AccountFields {
         unmeasured(10, "AveRSS", "AveVMSize");
         add("Cluster", 10, _ -> ReportContext.CLUSTER);
         ofJob("Comment", 14, job -> job.job().spec().label(JobSpec.Label.COMMENT));
-        ofJob("Constraints", 19, JobRow::constraints);
+        ofJob("Constraints", 19, job -> job.asked().constraints());
         add("CPUTime", 10, row -> Durations.printSacct(Duration.ofSeconds(cpuSeconds(row))));
         count("CPUTimeRAW", 10, AccountFields::cpuSeconds);
         add("Elapsed", 10, row -> Durations.printSacct(row.elapsed()));
         count("ElapsedRaw", 10, row -> row.elapsed().toSeconds());
-        time("Eligible", progress -> Optional.of(progress.submitted()));
+        add(
+                "Eligible",
+                19,
+                row ->
+                        row.parent()
+                                .context()
+                                .time(
+                                        row.step().isPresent()
+                                                ? row.progress().started()
+                                                : row.parent().eligible(),
+                                        UNKNOWN));
         time("End", Progress::ended);
         add("ExitCode", 8, AccountRow::exitCode);
         ofJob("GID", 6, job -> Long.toString(job.job().user().gid()));
         ofJob("Group", 9, job -> Long.toString(job.job().user().gid()));
-        add("JobID", -12, AccountFields::id);
-        add("JobIDRaw", -12, AccountFields::id);
+        add("JobID", -12, row -> row.step().map(StepRow::id).orElseGet(row.parent()::id));
+        add(
+                "JobIDRaw",
+                -12,
+                row ->
+                        row.parent().job().id()
+                                + row.step().map(step -> "." + step.number()).orElse(""));
         add(
                 "JobName",
                 10,
@@ -69,6 +83,7 @@ public final class AccountFields {
         count("ReqNodes", 8, row -> asked(row).hosts());
         add("ReqTRES", 10, row -> row.step().isPresent() ? "" : totals(row, asked(row)));
         add("Reservation", 20, _ -> "");
+        ofJob("Restarts", 8, job -> Integer.toString(job.job().attempt()));
         time("Start", progress -> progress.started().or(progress::ended));
         add("State", 10, AccountRow::state);
         time("Submit", progress -> Optional.of(progress.submitted()));
@@ -96,7 +111,7 @@ public final class AccountFields {
     private AccountFields() {}
 
     private static void add(String name, int width, Function<AccountRow, String> text) {
-        ALL.add(name, new Field<>(name, width, text, Comparator.comparing(text)));
+        ALL.add(name, Field.sized(name, width, text));
     }
 
     private static void count(String name, int width, ToLongFunction<AccountRow> count) {
@@ -117,12 +132,6 @@ public final class AccountFields {
         for (String name : names) {
             add(name, width, _ -> "");
         }
-    }
-
-    private static String id(AccountRow row) {
-        return row.step().isPresent()
-                ? row.step().get().step().id().label()
-                : Long.toString(row.parent().job().id());
     }
 
     private static Amounts asked(AccountRow row) {

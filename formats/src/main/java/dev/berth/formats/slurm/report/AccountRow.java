@@ -5,7 +5,6 @@ import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Progress;
 import dev.berth.scheduler.job.State;
-import dev.berth.scheduler.job.Step;
 
 import java.time.Duration;
 import java.util.List;
@@ -17,16 +16,16 @@ import java.util.Optional;
  * @param cpuTime what its processes used; for a job, what its listed steps did
  */
 public record AccountRow(JobRow parent, Optional<StepRow> step, Duration cpuTime) {
-    public static AccountRow ofJob(JobRow job, List<Step> steps) {
+    public static AccountRow ofJob(JobRow job, List<StepRow> steps) {
         Duration used = Duration.ZERO;
-        for (Step step : steps) {
-            used = used.plus(step.report().cpuTime());
+        for (StepRow row : steps) {
+            used = used.plus(row.step().report().cpuTime());
         }
         return new AccountRow(job, Optional.empty(), used);
     }
 
-    public static AccountRow ofStep(JobRow job, Step step) {
-        return new AccountRow(job, Optional.of(new StepRow(job, step)), step.report().cpuTime());
+    public static AccountRow ofStep(StepRow row) {
+        return new AccountRow(row.parent(), Optional.of(row), row.step().report().cpuTime());
     }
 
     Progress progress() {

@@ -94,19 +94,26 @@ record Amounts(long hosts, long tasks, long cpus, long memoryMib, long gpus) {
 
     /** In squeue's order: {@code cpu=4,mem=16G,node=1,billing=4,gres/gpu=2}. */
     String inQueue(SizeUnits units) {
-        return "cpu=" + cpus + memory(units) + ",node=" + hosts + ",billing=" + cpus + gres();
+        return "cpu="
+                + cpus
+                + memory(memoryMib, units)
+                + ",node="
+                + hosts
+                + ",billing="
+                + cpus
+                + gres(gpus);
     }
 
     /** In sacct's order, without the billing that only a job has. */
     String inAccounts(SizeUnits units) {
-        return "cpu=" + cpus + gres() + memory(units) + ",node=" + hosts;
+        return "cpu=" + cpus + gres(gpus) + memory(memoryMib, units) + ",node=" + hosts;
     }
 
-    private String memory(SizeUnits units) {
-        return memoryMib == 0 ? "" : ",mem=" + units.printMib(memoryMib);
+    static String memory(long mib, SizeUnits units) {
+        return mib == 0 ? "" : ",mem=" + units.printMib(mib);
     }
 
-    private String gres() {
+    static String gres(long gpus) {
         return gpus == 0 ? "" : ",gres/gpu=" + gpus;
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.ToLongFunction;
  */
 record Field<R>(String heading, int width, Function<R, String> text, Comparator<R> order) {
     static <R> Field<R> text(String heading, Function<R, String> text) {
-        return new Field<>(heading, 0, text, Comparator.comparing(text));
+        return sized(heading, 0, text);
     }
 
     static <R> Field<R> fixed(String heading, String text) {
@@ -25,5 +25,13 @@ record Field<R>(String heading, int width, Function<R, String> text, Comparator<
 
     Field<R> orderedBy(ToLongFunction<R> key) {
         return new Field<>(heading, width, text, Comparator.comparingLong(key));
+    }
+
+    static <R> Field<R> sized(String heading, int width, Function<R, String> text) {
+        return new Field<>(heading, width, text, Comparator.comparing(text));
+    }
+
+    Field<R> orderedAs(Comparator<R> other) {
+        return new Field<>(heading, width, text, other);
     }
 }

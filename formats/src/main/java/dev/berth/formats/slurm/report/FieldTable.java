@@ -133,7 +133,10 @@ public final class FieldTable<R> {
                         + "\"\n"
                         + Spelling.nearest(name, headings())
                                 .map(meant -> "Did you mean " + meant + "?")
-                                .orElse("--helpformat lists the fields."));
+                                .orElse(
+                                        "The fields are "
+                                                + String.join(", ", byName.keySet())
+                                                + "."));
     }
 
     /** Reads a sort order such as {@code P,t,-p}. Slurm passes over letters it does not know. */

@@ -4,6 +4,7 @@ import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.hardware.IdSet;
+import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Resources;
 
@@ -33,6 +34,7 @@ final class Gres {
         return entries(
                 hardware,
                 "(null)",
+                true,
                 _ -> 1,
                 Device::shards,
                 (alike, _) -> {
@@ -50,11 +52,50 @@ final class Gres {
 
     /** What is taken, and its positions among the devices of its kind. */
     static String used(HostView host) {
-        Hardware hardware = host.host().hardware();
-        Resources taken = host.taken();
+        return positioned(host.host().hardware(), host.taken(), Device.GPU + ":0", true);
+    }
+
+    /** What one job has on a host. */
+    static String given(Hardware hardware, Resources resources) {
+        return positioned(hardware, resources, "", false);
+    }
+
+    /** The devices that are out of service by themselves. */
+    static String drained(HostView host) {
+        Set<String> devices = new HashSet<>();
+        host.outages().forEach(outage -> devices.add(outage.device()));
+        return positioned(
+                host.host().hardware(),
+                new Resources(IdSet.EMPTY, Map.of(), 0, devices, Map.of()),
+                "N/A",
+                false);
+    }
+
+    /** What a job has on all of its hosts. */
+    static String totals(Map<HostPlacement, Hardware> parts) {
+        Map<List<String>, Long> totals = new LinkedHashMap<>();
+        parts.forEach(
+                (part, hardware) -> {
+                    for (Device device : hardware.devices()) {
+                        long shards = part.resources().shares().getOrDefault(device.name(), 0L);
+                        if (part.resources().devices().contains(device.name())) {
+                            totals.merge(List.of(device.kind(), type(device)), 1L, Long::sum);
+                        } else if (shards > 0 && device.shards() > 0) {
+                            totals.merge(List.of(SHARD, type(device)), shards, Long::sum);
+                        }
+                    }
+                });
+        StringJoiner entries = new StringJoiner(",");
+        totals.forEach((key, count) -> entries.add(entry(key.getFirst(), key.getLast(), count)));
+        return entries.toString();
+    }
+
+    private static String positioned(
+            Hardware hardware, Resources taken, String none, boolean withUnused) {
         return entries(
                 hardware,
-                Device.GPU + ":0",
+                none,
+                withUnused,
                 device -> taken.devices().contains(device.name()) ? 1 : 0,
                 device -> taken.shares().getOrDefault(device.name(), 0L),
                 (alike, amount) -> {
@@ -75,6 +116,7 @@ final class Gres {
     private static String entries(
             Hardware hardware,
             String none,
+            boolean withUnused,
             ToLongFunction<Device> whole,
             ToLongFunction<Device> shards,
             BiFunction<List<Device>, ToLongFunction<Device>, String> detail) {
@@ -90,6 +132,8 @@ final class Gres {
                 }
             }
             ToLongFunction<Device> amount = sharded ? shards : whole;
+            groups.values()
+                    .removeIf(alike -> !withUnused && alike.stream().mapToLong(amount).sum() == 0);
             groups.forEach(
                     (key, alike) ->
                             entries.add(

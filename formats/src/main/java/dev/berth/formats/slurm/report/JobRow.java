@@ -1,29 +1,50 @@
 package dev.berth.formats.slurm.report;
 
-import dev.berth.formats.slurm.Constraints;
+import dev.berth.formats.slurm.job.ArrayText;
+import dev.berth.formats.slurm.job.DependencyText;
+import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.text.HostLists;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
+import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobArray;
+import dev.berth.scheduler.job.Obstacle;
+import dev.berth.scheduler.job.State;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /**
  * A job, as squeue and sacct see it.
  *
  * @param partition the one that it runs in, or all that it waits in
  * @param explanation Berth's own words on why it waits; empty to show Slurm's word alone
+ * @param narrowed whether its array elements were picked from those of the record
  */
-public record JobRow(Job job, ReportContext context, String partition, String explanation) {
+public record JobRow(
+        Job job, ReportContext context, String partition, String explanation, boolean narrowed) {
+    /** Elements go with their array, by index. */
+    public static final Comparator<JobRow> BY_ID =
+            Comparator.<JobRow>comparingLong(row -> row.job.family())
+                    .thenComparingInt(
+                            row ->
+                                    row.job.part().isPresent()
+                                            ? row.job.part().get().indices().first()
+                                            : 0);
+
     /** Slurm's priority for job 0 when jobs start in order of arrival. */
     private static final long TOP_PRIORITY = 0xffff0000L;
 
@@ -34,11 +55,89 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
                         ? job.placement().get().partition()
                         : String.join(",", named);
         return new JobRow(
-                job, context, partition.isEmpty() ? context.defaultPartition() : partition, "");
+                job,
+                context,
+                partition.isEmpty() ? context.defaultPartition() : partition,
+                "",
+                false);
     }
 
     public JobRow explained(String why) {
-        return new JobRow(job, context, partition, why);
+        return new JobRow(job, context, partition, why, narrowed);
+    }
+
+    /** Those of its elements that are among these. */
+    public Optional<JobRow> only(Indices wanted) {
+        return job.part()
+                .map(part -> wanted.intersection(part.indices()))
+                .filter(indices -> !indices.isEmpty())
+                .map(this::with);
+    }
+
+    /** A row for each element, made only as it is read. */
+    public static Iterable<JobRow> unfolded(List<JobRow> rows) {
+        return () ->
+                new Iterator<>() {
+                    private final Iterator<JobRow> records = rows.iterator();
+                    private Iterator<JobRow> elements = Collections.emptyIterator();
+
+                    @Override
+                    public boolean hasNext() {
+                        return elements.hasNext() || records.hasNext();
+                    }
+
+                    @Override
+                    public JobRow next() {
+                        if (!elements.hasNext()) {
+                            elements = records.next().elements();
+                        }
+                        return elements.next();
+                    }
+                };
+    }
+
+    private Iterator<JobRow> elements() {
+        return job.part().isEmpty()
+                ? List.of(this).iterator()
+                : IntStream.of(job.part().get().indices().stream().toArray())
+                        .mapToObj(index -> with(Indices.of(index)))
+                        .iterator();
+    }
+
+    private JobRow with(Indices indices) {
+        return new JobRow(
+                job.withElements(job.id(), indices), context, partition, explanation, true);
+    }
+
+    /** {@code 12}, {@code 12_3} or {@code 12_[4-99%4]}. */
+    String id() {
+        if (job.part().isEmpty()) {
+            return Long.toString(job.id());
+        }
+        return job.family() + (isFolded() ? "_[" + indices() + "]" : "_" + indices());
+    }
+
+    /** As in Slurm, the array's own record stays in brackets until its last element starts. */
+    boolean isFolded() {
+        return job.part().isPresent()
+                && (!job.part().get().isOne()
+                        || (!narrowed
+                                && job.id() == job.family()
+                                && job.placement().isEmpty()
+                                && job.attempt() == 0));
+    }
+
+    String indices() {
+        return job.part()
+                .map(
+                        part ->
+                                ArrayText.print(
+                                        part.indices(), isFolded() && !narrowed ? throttle() : 0))
+                .orElse("N/A");
+    }
+
+    int throttle() {
+        return job.spec().array().map(JobArray::throttle).orElse(0);
     }
 
     public SlurmState state() {
@@ -60,6 +159,10 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
         return job.spec().request();
     }
 
+    Asked asked() {
+        return new Asked(request());
+    }
+
     Amounts amounts() {
         return job.placement().map(Amounts::of).orElseGet(() -> Amounts.of(request()));
     }
@@ -71,7 +174,10 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
     }
 
     long priority() {
-        return Math.max(1, TOP_PRIORITY - job.id());
+        Conditions conditions = job.spec().conditions();
+        return conditions.held()
+                ? 0
+                : Math.clamp(TOP_PRIORITY - job.family() - conditions.nice(), 1, 0xfffffffeL);
     }
 
     Duration elapsed() {
@@ -89,7 +195,10 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
 
     String reason() {
         return switch (job.state()) {
-            case PENDING -> job.id() == context.firstWaiting() ? "Resources" : "Priority";
+            case PENDING ->
+                    obstacle()
+                            .map(JobRow::word)
+                            .orElse(job.id() == context.firstWaiting() ? "Resources" : "Priority");
             case FAILED -> exit().signal() == 0 ? "NonZeroExitCode" : "JobLaunchFailure";
             case TIMEOUT -> "TimeLimit";
             case HOST_FAILED -> "NodeDown";
@@ -98,12 +207,79 @@ public record JobRow(Job job, ReportContext context, String partition, String ex
         };
     }
 
-    String constraints() {
-        StringJoiner text = new StringJoiner("&");
-        request()
-                .all(Requirement.Features.class)
-                .forEach(features -> text.add(Constraints.print(features.expression())));
-        return text.toString();
+    private Optional<Obstacle> obstacle() {
+        boolean throttled = context.throttled().contains(job.family());
+        return job.obstacle()
+                .or(() -> throttled ? Optional.of(Obstacle.THROTTLE) : Optional.empty());
+    }
+
+    private static String word(Obstacle obstacle) {
+        return switch (obstacle) {
+            case HELD -> "JobHeldUser";
+            case DEPENDENCY_NEVER_MET -> "DependencyNeverSatisfied";
+            case DEPENDENCY -> "Dependency";
+            case BEGIN_TIME -> "BeginTime";
+            case THROTTLE -> "JobArrayTaskLimit";
+        };
+    }
+
+    /** Whether only hardware, or jobs ahead of it, keep it waiting. */
+    public boolean competes() {
+        return job.state() == State.PENDING && obstacle().isEmpty();
+    }
+
+    String dependencies() {
+        return DependencyText.print(job.spec().conditions().dependencies());
+    }
+
+    boolean isRequeueable() {
+        return job.spec().conditions().requeueable();
+    }
+
+    Optional<Instant> eligible() {
+        return job.obstacle().isPresent() ? awaitedBegin() : job.eligible();
+    }
+
+    /** When it started, or will be let to. */
+    Optional<Instant> start() {
+        return job.progress().started().or(this::awaitedBegin);
+    }
+
+    private Optional<Instant> awaitedBegin() {
+        return job.spec()
+                .conditions()
+                .begin()
+                .filter(_ -> job.obstacle().equals(Optional.of(Obstacle.BEGIN_TIME)));
+    }
+
+    /** When it ended, or will have to. */
+    Optional<Instant> end() {
+        return job.progress().ended().or(job::deadline);
+    }
+
+    Optional<String> firstHost() {
+        return job.placement().map(given -> given.hosts().getFirst().host());
+    }
+
+    String command() {
+        return String.join(" ", job.spec().program().arguments());
+    }
+
+    String inputFile() {
+        return file(job.spec().program().streams().input());
+    }
+
+    String outputFile() {
+        return file(job.spec().program().streams().output());
+    }
+
+    String errorFile() {
+        String pattern = job.spec().program().streams().error();
+        return pattern.isEmpty() ? outputFile() : file(pattern);
+    }
+
+    private String file(String pattern) {
+        return pattern.isEmpty() ? "" : FilePatterns.foreseen(pattern, job);
     }
 
     static String hostList(Optional<Placement> placement) {

@@ -55,7 +55,7 @@ public final class Layout<R> {
     }
 
     /** Prints a piece at a time, so that a long report is never held whole. */
-    public void print(List<R> rows, boolean headed, Consumer<String> output) {
+    public void print(Iterable<R> rows, boolean headed, Consumer<String> output) {
         StringBuilder text = new StringBuilder();
         if (headed) {
             columns.forEach(column -> cell(text, column, column.field().heading(), false));

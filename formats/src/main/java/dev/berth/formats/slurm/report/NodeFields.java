@@ -6,8 +6,8 @@ import static dev.berth.formats.slurm.report.Field.text;
 
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.HostLists;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Partition;
-import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
@@ -47,15 +47,13 @@ public final class NodeFields {
     /** The lettered fields are in the order of {@code %all}. */
     private static FieldTable<NodeRow> table() {
         return new FieldTable<NodeRow>()
-                .add("a Available", fixed("AVAIL", "up"))
+                .add(
+                        "a Available",
+                        text("AVAIL", row -> row.partition().limits().closed() ? "drain" : "up"))
                 .add("b features_act", ofHost("ACTIVE_FEATURES", NodeFields::features))
                 .add("c CPUs", range("CPUS", host -> hardware(host).cpus().size()))
                 .add("d Disk", range("TMP_DISK", host -> hardware(host).diskMib().orElse(0)))
-                .add(
-                        "e FreeMem",
-                        range(
-                                "FREE_MEM",
-                                host -> host.capacity().memoryMib() - host.taken().memoryMib()))
+                .add("e FreeMem", range("FREE_MEM", NodeFields::unbookedMemory))
                 .add("f Features", ofHost("AVAIL_FEATURES", NodeFields::features))
                 .add("g Groups", fixed("GROUPS", "all"))
                 .add("h OverSubscribe", fixed("OVERSUBSCRIBE", "NO"))
@@ -65,7 +63,7 @@ public final class NodeFields {
                 .add("o NodeAddr", byHostName(ofHost("NODE_ADDR", HostView::name)))
                 .add("p PriorityTier", fixed("PRIO_TIER", "1"))
                 .add("r Root", fixed("ROOT", "no"))
-                .add("s Size", fixed("JOB_SIZE", "1-infinite"))
+                .add("s Size", text("JOB_SIZE", row -> jobSize(row.partition().limits())))
                 .add("t StateCompact", state("STATE", NodeState::code))
                 .add("u User", fixed("USER", UNKNOWN))
                 .add("v Version", fixed("VERSION", ReportContext.VERSION))
@@ -96,9 +94,9 @@ public final class NodeFields {
                 .add("T StateLong", state("STATE", NodeState::word))
                 .add("U UserLong", fixed("USER", UNKNOWN))
                 .add("V Cluster", fixed("CLUSTER", NONE))
-                .add("X Sockets", range("SOCKETS", NodeFields::sockets))
-                .add("Y Cores", range("CORES", NodeFields::coresPerSocket))
-                .add("Z Threads", range("THREADS", NodeFields::threadsPerCore))
+                .add("X Sockets", range("SOCKETS", host -> Shape.of(host).sockets()))
+                .add("Y Cores", range("CORES", host -> Shape.of(host).coresPerSocket()))
+                .add("Z Threads", range("THREADS", host -> Shape.of(host).threadsPerCore()))
                 .add(
                         "AllocMem",
                         ofHost("ALLOCMEM", host -> Long.toString(host.taken().memoryMib())))
@@ -233,9 +231,18 @@ public final class NodeFields {
     private static String socketsCoresThreads(NodeRow row) {
         return String.join(
                 ":",
-                spread(row, NodeFields::sockets),
-                spread(row, NodeFields::coresPerSocket),
-                spread(row, NodeFields::threadsPerCore));
+                spread(row, host -> Shape.of(host).sockets()),
+                spread(row, host -> Shape.of(host).coresPerSocket()),
+                spread(row, host -> Shape.of(host).threadsPerCore()));
+    }
+
+    private static String jobSize(Partition.Limits limits) {
+        if (limits.minHosts() == limits.maxHosts()) {
+            return Integer.toString(limits.minHosts());
+        }
+        return limits.minHosts()
+                + "-"
+                + (limits.maxHosts() == Cluster.MAX_HOSTS ? "infinite" : limits.maxHosts());
     }
 
     private static String hostList(NodeRow row) {
@@ -268,13 +275,13 @@ public final class NodeFields {
         return allocated + "/" + idle + "/" + Math.max(0, all - allocated - idle) + "/" + all;
     }
 
-    private static String features(HostView host) {
+    static String features(HostView host) {
         return host.host().features().isEmpty()
                 ? "(null)"
                 : String.join(",", host.host().features());
     }
 
-    private static String reason(HostView host) {
+    static String reason(HostView host) {
         StringJoiner reasons = new StringJoiner("; ").setEmptyValue("none");
         for (Outage outage : host.outages()) {
             reasons.add((outage.isWholeHost() ? "" : outage.device() + ": ") + outage.reason());
@@ -282,20 +289,11 @@ public final class NodeFields {
         return reasons.toString();
     }
 
-    private static long sockets(HostView host) {
-        return Math.max(
-                1, hardware(host).cores().stream().mapToInt(Core::socket).distinct().count());
-    }
-
-    private static long coresPerSocket(HostView host) {
-        return hardware(host).cores().size() / sockets(host);
-    }
-
-    private static long threadsPerCore(HostView host) {
-        return hardware(host).cpus().size() / Math.max(1, hardware(host).cores().size());
-    }
-
     private static Hardware hardware(HostView host) {
         return host.host().hardware();
+    }
+
+    static long unbookedMemory(HostView host) {
+        return host.capacity().memoryMib() - host.taken().memoryMib();
     }
 }

@@ -5,23 +5,17 @@ import static dev.berth.formats.slurm.report.Field.number;
 import static dev.berth.formats.slurm.report.Field.text;
 
 import dev.berth.formats.text.Durations;
-import dev.berth.formats.text.HostLists;
-import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
-import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Devices.Scope;
 import dev.berth.placement.request.Requirement.Names.Selector;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Progress;
-import dev.berth.scheduler.job.Streams;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -30,7 +24,7 @@ public final class QueueFields {
     public static final FieldTable<JobRow> JOBS = jobs();
     public static final FieldTable<StepRow> STEPS = steps();
 
-    private static final String UNSET = "(null)";
+    static final String UNSET = "(null)";
     private static final String NONE = "N/A";
     private static final String UNLIMITED = "UNLIMITED";
 
@@ -41,34 +35,21 @@ public final class QueueFields {
         return new FieldTable<JobRow>()
                 .add("a Account", label("ACCOUNT", JobSpec.Label.ACCOUNT))
                 .add("b tres-per-node Gres", devices("TRES_PER_NODE", Scope.HOST))
-                .add("c MinCpus", number("MIN_CPUS", QueueFields::leastCpus))
+                .add("c MinCpus", number("MIN_CPUS", row -> row.asked().leastCpus()))
                 .add(
                         "d MinTmpDisk",
-                        size("MIN_TMP_DISK", row -> count(row, Quantity.DISK_PER_HOST, 0)))
-                .add(
-                        "e EndTime",
-                        time(
-                                "END_TIME",
-                                row -> row.job().progress().ended().or(row.job()::deadline)))
-                .add("f Feature", text("FEATURES", row -> orUnset(row.constraints())))
+                        size("MIN_TMP_DISK", row -> row.asked().count(Quantity.DISK_PER_HOST, 0)))
+                .add("e EndTime", time("END_TIME", JobRow::end))
+                .add("f Feature", text("FEATURES", row -> orUnset(row.asked().constraints())))
                 .add("g GroupName", number("GROUP", row -> row.job().user().gid()))
-                .add(
-                        "h OverSubscribe",
-                        text(
-                                "OVER_SUBSCRIBE",
-                                row ->
-                                        row.request().has(Requirement.Option.Kind.EXCLUSIVE)
-                                                ? "NO"
-                                                : "OK"))
-                .add("i JobArrayID", number("JOBID", row -> row.job().id()))
+                .add("h OverSubscribe", text("OVER_SUBSCRIBE", row -> row.asked().overSubscribe()))
+                .add("i JobArrayID", text("JOBID", JobRow::id).orderedAs(JobRow.BY_ID))
                 .add("j Name", text("NAME", row -> row.job().spec().name()))
                 .add("k Comment", label("COMMENT", JobSpec.Label.COMMENT))
                 .add("l TimeLimit", limit("TIME_LIMIT", row -> row.job().spec().timeLimit()))
-                .add("m MinMemory", size("MIN_MEMORY", QueueFields::leastMemory))
+                .add("m MinMemory", size("MIN_MEMORY", row -> row.asked().leastMemory()))
                 .add("n ReqNodes", hosts("REQ_NODES", Selector.REQUIRED_HOSTS))
-                .add(
-                        "o Command",
-                        text("COMMAND", row -> String.join(" ", program(row).arguments())))
+                .add("o Command", text("COMMAND", row -> orUnset(row.command())))
                 .add(
                         "p Priority",
                         Field.<JobRow>text("PRIORITY", QueueFields::priorityFraction)
@@ -81,33 +62,33 @@ public final class QueueFields {
                 .add("v Reservation", fixed("RESERVATION", UNSET))
                 .add("w WCKey", fixed("WCKEY", UNSET))
                 .add("x ExcNodes", hosts("EXC_NODES", Selector.EXCLUDED_HOSTS))
-                .add("y Nice", fixed("NICE", "0"))
+                .add("y Nice", number("NICE", row -> row.job().spec().conditions().nice()))
                 .add("z SCT", text("S:C:T", QueueFields::socketsCoresThreads))
                 .add("A JobID", number("JOBID", row -> row.job().id()))
-                .add(
-                        "B BatchHost",
-                        text(
-                                "EXEC_HOST",
-                                row ->
-                                        row.job()
-                                                .placement()
-                                                .map(given -> given.hosts().getFirst().host())
-                                                .orElse("n/a")))
+                .add("B BatchHost", text("EXEC_HOST", row -> row.firstHost().orElse("n/a")))
                 .add("C NumCPUs", number("CPUS", row -> row.amounts().cpus()))
                 .add("D NumNodes", number("NODES", JobRow::hostCount))
-                .add("E Dependency", fixed("DEPENDENCY", UNSET))
-                .add("F ArrayJobID", number("ARRAY_JOB_ID", row -> row.job().id()))
+                .add("E Dependency", text("DEPENDENCY", row -> orUnset(row.dependencies())))
+                .add("F ArrayJobID", number("ARRAY_JOB_ID", row -> row.job().family()))
                 .add("G GroupID", number("GROUP", row -> row.job().user().gid()))
                 .add(
                         "H Sockets",
-                        text("SOCKETS_PER_NODE", row -> orAny(row, Quantity.SOCKETS_PER_HOST)))
+                        text(
+                                "SOCKETS_PER_NODE",
+                                row -> row.asked().countOrAny(Quantity.SOCKETS_PER_HOST)))
                 .add(
                         "I Cores",
-                        text("CORES_PER_SOCKET", row -> orAny(row, Quantity.CORES_PER_SOCKET)))
+                        text(
+                                "CORES_PER_SOCKET",
+                                row -> row.asked().countOrAny(Quantity.CORES_PER_SOCKET)))
                 .add(
                         "J Threads",
-                        text("THREADS_PER_CORE", row -> orAny(row, Quantity.THREADS_PER_CORE)))
-                .add("K ArrayTaskID", fixed("ARRAY_TASK_ID", NONE))
+                        text(
+                                "THREADS_PER_CORE",
+                                row -> row.asked().countOrAny(Quantity.THREADS_PER_CORE)))
+                .add(
+                        "K ArrayTaskID",
+                        text("ARRAY_TASK_ID", JobRow::indices).orderedAs(JobRow.BY_ID))
                 .add("L TimeLeft", limit("TIME_LEFT", QueueFields::timeLeft))
                 .add("M TimeUsed", limit("TIME", row -> Optional.of(row.elapsed())))
                 .add("N NodeList", text("NODELIST", row -> JobRow.hostList(row.job().placement())))
@@ -115,7 +96,7 @@ public final class QueueFields {
                 .add("P Partition", text("PARTITION", JobRow::partition))
                 .add("Q PriorityLong", number("PRIORITY", JobRow::priority))
                 .add("R ReasonList", text("NODELIST(REASON)", QueueFields::hostsOrReason))
-                .add("S StartTime", time("START_TIME", row -> row.job().progress().started()))
+                .add("S StartTime", time("START_TIME", JobRow::start))
                 .add("T State", text("STATE", row -> row.state().name()))
                 .add("U UserID", number("UID", row -> row.job().user().uid()))
                 .add("V SubmitTime", time("SUBMIT_TIME", QueueFields::submitted))
@@ -127,24 +108,21 @@ public final class QueueFields {
                 .add("Cluster", fixed("CLUSTER", ReportContext.CLUSTER))
                 .add(
                         "cpus-per-task",
-                        number("CPUS_PER_TASK", row -> count(row, Quantity.CPUS_PER_TASK, 1)))
-                .add("EligibleTime", time("ELIGIBLE_TIME", QueueFields::submitted))
+                        number(
+                                "CPUS_PER_TASK",
+                                row -> row.asked().count(Quantity.CPUS_PER_TASK, 1)))
+                .add("EligibleTime", time("ELIGIBLE_TIME", JobRow::eligible))
+                .add("Deadline", time("DEADLINE", row -> row.job().spec().conditions().deadline()))
+                .add("Requeue", number("REQUEUE", row -> row.isRequeueable() ? 1 : 0))
                 .add(
                         "exit_code",
                         number("EXIT_CODE", row -> 256L * row.exit().code() + row.exit().signal()))
                 .add("NumTasks", number("TASKS", row -> row.amounts().tasks()))
                 .add("PendingTime", number("PENDING_TIME", QueueFields::secondsWaited))
                 .add("RestartCnt", number("RESTART_COUNT", row -> row.job().attempt()))
-                .add(
-                        "StdErr",
-                        stream(
-                                "STDERR",
-                                streams ->
-                                        streams.error().isEmpty()
-                                                ? streams.output()
-                                                : streams.error()))
-                .add("StdIn", stream("STDIN", Streams::input))
-                .add("StdOut", stream("STDOUT", Streams::output))
+                .add("StdErr", text("STDERR", JobRow::errorFile))
+                .add("StdIn", text("STDIN", JobRow::inputFile))
+                .add("StdOut", text("STDOUT", JobRow::outputFile))
                 .add(
                         "tres-alloc tres",
                         text("TRES_ALLOC", row -> row.amounts().inQueue(row.context().units())))
@@ -158,9 +136,9 @@ public final class QueueFields {
                 new Field<>(
                         "STEPID",
                         0,
-                        row -> row.step().id().label(),
+                        StepRow::id,
                         // Slurm numbers the batch step after all the others.
-                        Comparator.<StepRow>comparingLong(row -> row.step().id().job())
+                        Comparator.comparing(StepRow::parent, JobRow.BY_ID)
                                 .thenComparingLong(
                                         row -> Integer.toUnsignedLong(row.step().id().number())));
         return new FieldTable<StepRow>()
@@ -185,6 +163,8 @@ public final class QueueFields {
                 .add("U UserID", number("UID", row -> row.parent().job().user().uid()))
                 .add("JobID", number("JOBID", row -> row.step().id().job()))
                 .add("NumCPUs", number("CPUS", row -> row.amounts().cpus()))
+                .add("ArrayJobID", number("ARRAY_JOB_ID", row -> row.parent().job().family()))
+                .add("ArrayTaskID", text("ARRAY_TASK_ID", row -> row.parent().indices()))
                 .add("StepState", text("STATE", row -> SlurmState.of(row.step().state()).name()));
     }
 
@@ -193,7 +173,7 @@ public final class QueueFields {
     }
 
     private static Field<JobRow> hosts(String heading, Selector selector) {
-        return text(heading, row -> HostLists.compress(row.request().names(selector)));
+        return text(heading, row -> row.asked().hosts(selector));
     }
 
     private static Field<JobRow> size(String heading, ToLongFunction<JobRow> mib) {
@@ -216,42 +196,12 @@ public final class QueueFields {
                         row -> length.apply(row).map(Duration::toSeconds).orElse(Long.MAX_VALUE));
     }
 
-    private static Field<JobRow> stream(String heading, Function<Streams, String> pattern) {
-        return text(
-                heading,
-                row -> {
-                    String file = pattern.apply(program(row).streams());
-                    return file.isEmpty() || file.startsWith("/")
-                            ? file
-                            : program(row).directory()
-                                    + "/"
-                                    + file.replace(
-                                            "slurm-%j.out", "slurm-" + row.job().id() + ".out");
-                });
-    }
-
     private static Field<JobRow> devices(String heading, Scope scope) {
         return text(
                 heading,
                 row -> {
-                    StringJoiner entries = new StringJoiner(",").setEmptyValue(NONE);
-                    for (Clause clause : row.request().clauses()) {
-                        if (clause.requirement() instanceof Requirement.Devices devices
-                                && devices.scope() == scope) {
-                            Requirement.Devices.Alternative first =
-                                    devices.alternatives().getFirst();
-                            entries.add(
-                                    "gres:"
-                                            + Gres.entry(
-                                                    first.kind(), first.type(), first.count()));
-                        } else if (clause.requirement() instanceof Requirement.Share share
-                                && share.unit() == Requirement.Share.Unit.SHARDS
-                                && scope == Scope.HOST) {
-                            entries.add(
-                                    "gres:" + Gres.entry(Gres.SHARD, share.type(), share.amount()));
-                        }
-                    }
-                    return entries.toString();
+                    String entries = row.asked().devices(scope);
+                    return entries.isEmpty() ? NONE : entries;
                 });
     }
 
@@ -266,16 +216,6 @@ public final class QueueFields {
         };
     }
 
-    private static long leastCpus(JobRow row) {
-        return Math.max(
-                count(row, Quantity.CPUS_PER_HOST, 1),
-                count(row, Quantity.CPUS_PER_TASK, 1) * count(row, Quantity.TASKS_PER_HOST, 1));
-    }
-
-    private static long leastMemory(JobRow row) {
-        return count(row, Quantity.MEMORY_PER_HOST, count(row, Quantity.MEMORY_PER_CPU, 0));
-    }
-
     private static String priorityFraction(JobRow row) {
         long scale = 100_000_000_000_000L;
         long digits = Math.round((double) row.priority() / 0xffffffffL * scale);
@@ -285,9 +225,9 @@ public final class QueueFields {
     private static String socketsCoresThreads(JobRow row) {
         return String.join(
                 ":",
-                orAny(row, Quantity.SOCKETS_PER_HOST),
-                orAny(row, Quantity.CORES_PER_SOCKET),
-                orAny(row, Quantity.THREADS_PER_CORE));
+                row.asked().countOrAny(Quantity.SOCKETS_PER_HOST),
+                row.asked().countOrAny(Quantity.CORES_PER_SOCKET),
+                row.asked().countOrAny(Quantity.THREADS_PER_CORE));
     }
 
     private static Optional<Duration> timeLeft(JobRow row) {
@@ -312,16 +252,7 @@ public final class QueueFields {
         return row.job().spec().program();
     }
 
-    private static long count(JobRow row, Quantity quantity, long absent) {
-        return row.request().count(quantity).orElse(absent);
-    }
-
-    private static String orAny(JobRow row, Quantity quantity) {
-        OptionalLong count = row.request().count(quantity);
-        return count.isPresent() ? Long.toString(count.getAsLong()) : "*";
-    }
-
-    private static String orUnset(String text) {
+    static String orUnset(String text) {
         return text.isEmpty() ? UNSET : text;
     }
 }

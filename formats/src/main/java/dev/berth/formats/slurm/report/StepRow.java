@@ -1,6 +1,7 @@
 package dev.berth.formats.slurm.report;
 
 import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
 
 import java.time.Duration;
 
@@ -16,5 +17,14 @@ public record StepRow(JobRow parent, Step step) {
 
     String name() {
         return step.spec().name();
+    }
+
+    /** What follows the dot in its id. */
+    String number() {
+        return step.id().number() == StepId.BATCH ? "batch" : Integer.toString(step.id().number());
+    }
+
+    String id() {
+        return parent.id() + "." + number();
     }
 }
