@@ -3,6 +3,7 @@ package dev.berth.controller;
 import dev.berth.controller.store.History;
 import dev.berth.controller.store.Store;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ListJobs;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Scheduler;
@@ -55,7 +56,9 @@ public final class Controller implements AutoCloseable {
         services =
                 List.of(
                         agents.bindService(),
-                        ServerInterceptors.intercept(commands, new Identity(ownerUid)));
+                        ServerInterceptors.intercept(
+                                ListJobs.servedBy(commands::list, commands.bindService()),
+                                new Identity(ownerUid)));
 
         SchedulerState inherited = loop.snapshot();
         loop.start(

@@ -8,6 +8,7 @@ import dev.berth.controller.store.Content;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.ConditionsWire;
+import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.RequestWire;
@@ -308,8 +309,8 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                 .build());
     }
 
-    @Override
-    public void listJobs(JobQueryMessage call, StreamObserver<JobListingMessage> answer) {
+    /** Served through {@code ListJobs}. */
+    void list(JobQueryMessage call, StreamObserver<JobListing> answer) {
         answerNow(
                 answer,
                 () -> {
@@ -317,7 +318,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             (long) call.getIdsCount() + call.getNamesCount() + call.getUsersCount(),
                             Limits.QUERY_TERMS,
                             "ids, names and users in one query");
-                    return QueryWire.encode(queries.list(QueryWire.decode(call)));
+                    return queries.list(QueryWire.decode(call));
                 });
     }
 

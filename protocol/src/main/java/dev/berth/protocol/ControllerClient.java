@@ -42,6 +42,7 @@ import dev.berth.scheduler.job.User;
 import io.grpc.Channel;
 import io.grpc.Metadata;
 import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 
 import java.util.List;
@@ -209,7 +210,11 @@ public final class ControllerClient {
     }
 
     public JobListing jobs(JobQuery query) {
-        return QueryWire.decode(call(stub::listJobs, QueryWire.encode(query)));
+        return call(
+                message ->
+                        ClientCalls.blockingUnaryCall(
+                                stub.getChannel(), ListJobs.METHOD, stub.getCallOptions(), message),
+                QueryWire.encode(query));
     }
 
     public Optional<Job> job(long id) {

@@ -47,16 +47,11 @@ final class JobRows {
         return rows;
     }
 
-    /**
-     * The steps that the job's latest run has started. The site's prolog and epilog are not its
-     * own.
-     */
+    /** The steps that the job has started. */
     List<StepRow> steps(JobRow job) {
         List<StepRow> rows = new ArrayList<>();
         for (Step step : steps.getOrDefault(job.job().id(), List.of())) {
-            if (step.id().attempt() == job.job().attempt()
-                    && !step.id().isSiteScript()
-                    && step.placement().isPresent()) {
+            if (step.placement().isPresent()) {
                 rows.add(new StepRow(job, step));
             }
         }

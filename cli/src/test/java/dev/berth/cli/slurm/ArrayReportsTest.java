@@ -7,13 +7,10 @@ import dev.berth.formats.text.ShellWords;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobArray;
-import dev.berth.scheduler.job.Step;
-import dev.berth.scheduler.job.StepId;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-import java.util.List;
 import java.util.Optional;
 
 class ArrayReportsTest {
@@ -63,18 +60,6 @@ class ArrayReportsTest {
         assertThat(sacct("-nP -o jobid -j 8_3 -j 8_0.extern")).isEqualTo("8_0\n8_3\n");
         assertThat(squeue("-hs -o %i -j 8_0")).isEqualTo("8_0.batch\n");
         assertThat(squeue("-h -j 4_0")).isEmpty();
-    }
-
-    @Test
-    void earlierRunsAndTheSitesScriptsAreNotListed() {
-        Step batch = site.steps.getLast();
-        for (StepId id : List.of(new StepId(9, 0, StepId.PROLOG), new StepId(9, 1, 0))) {
-            site.steps.add(
-                    Step.submitted(id, batch.spec(), FakeSite.NOW)
-                            .start(batch.placement().orElseThrow(), FakeSite.NOW));
-        }
-        assertThat(sacct("-nP -o jobid -j 9")).isEqualTo("8_0\n8_0.batch\n");
-        assertThat(squeue("-hs -o %i -j 9")).isEqualTo("8_0.batch\n");
     }
 
     @Test

@@ -281,15 +281,14 @@ public final class FakeSite implements Instance, Caller {
                             .mapToLong(Job::id)
                             .min()
                             .orElse(0);
-            return QueryWire.encode(
-                    new JobListing(
-                            found,
-                            query.withSteps() ? steps : List.of(),
-                            NOW,
-                            false,
-                            first,
-                            "gpu",
-                            Set.of()));
+            return new JobListing(
+                    found,
+                    query.withSteps() ? steps : List.of(),
+                    NOW,
+                    false,
+                    first,
+                    "gpu",
+                    Set.of());
         }
         if (call instanceof AssessCall) {
             assessments++;
