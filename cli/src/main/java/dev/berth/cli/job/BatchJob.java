@@ -2,19 +2,16 @@ package dev.berth.cli.job;
 
 import com.google.protobuf.ByteString;
 
+import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
-import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
-import dev.berth.formats.flags.Match;
-import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.text.Texts;
-import dev.berth.placement.request.Request;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.NativeText;
 import dev.berth.scheduler.job.JobArray;
@@ -26,13 +23,11 @@ import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.Streams;
 
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A script and its flags, ready to submit.
@@ -41,38 +36,6 @@ import java.util.stream.Stream;
  * @param arguments the script's name, then its arguments
  */
 public record BatchJob(String script, Arguments flags, List<String> arguments) {
-    public static final Flag WRAP =
-            Flag.valued("wrap", "COMMAND", "Run this shell command instead of a script");
-    public static final Flag WAIT =
-            Flag.plain("wait", "Wait for the job to end, and exit with its status").withShort('W');
-
-    private static final Flag EXPORT_FILE =
-            Flag.valued(
-                    "export-file",
-                    "FILE|FD",
-                    "Take the variables from this file of NAME=VALUE entries, each ended by a NUL");
-    private static final Flag HOST_FILE =
-            Flag.valued("nodefile", "FILE", "The hosts named in this file").withShort('F');
-    private static final Flag IGNORE_PBS = Flag.plain("ignore-pbs", "");
-    private static final Flag HOSTS = RequestFlags.named("nodelist");
-    private static final List<Flag> HOST_LISTS =
-            List.of(HOST_FILE, HOSTS, RequestFlags.named("exclude"));
-
-    /** All that describes a batch job, after a command's own flags. */
-    public static List<Flag> flagsAfter(Flag... own) {
-        return JobFlags.after(
-                Stream.concat(
-                                Stream.of(own),
-                                Stream.of(
-                                        WRAP,
-                                        WAIT,
-                                        JobFlags.ARRAY,
-                                        EXPORT_FILE,
-                                        HOST_FILE,
-                                        IGNORE_PBS))
-                        .toArray(Flag[]::new));
-    }
-
     /** From --wrap, or the file named by the first operand, or standard input. */
     public static BatchJob read(
             Caller caller, Arguments given, FlagParser parser, Dialect dialect) {
@@ -80,7 +43,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
         if (!operands.isEmpty() && operands.getFirst().equals(":")) {
             throw BatchScript.heterogeneous();
         }
-        if (given.has(WRAP)) {
+        if (given.has(BatchFlags.WRAP)) {
             if (!operands.isEmpty()) {
                 throw new BadInputException(
                         "--wrap takes no script or arguments, but "
@@ -88,7 +51,9 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                                 + " follows it. Put the whole command in quotes");
             }
             return new BatchJob(
-                    "#!/bin/sh\n" + given.value(WRAP).orElseThrow() + "\n", given, List.of("wrap"));
+                    "#!/bin/sh\n" + given.value(BatchFlags.WRAP).orElseThrow() + "\n",
+                    given,
+                    List.of("wrap"));
         }
         String name = operands.isEmpty() ? "standard input" : Texts.printable(operands.getFirst());
         String script;
@@ -97,7 +62,8 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                     BatchScript.checked(
                             NativeText.decode(
                                     ByteString.copyFrom(
-                                            bytes(caller, operands.stream().findFirst(), name))),
+                                            BatchFlags.bytes(
+                                                    caller, operands.stream().findFirst(), name))),
                             name);
         } catch (BadInputException fault) {
             throw new CommandFailure(
@@ -105,34 +71,13 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                     dialect == Dialect.BERTH ? ExitStatus.BAD_INPUT : ExitStatus.FAILURE);
         }
         Arguments flags = given.over(BatchScript.directives(script, name, parser));
-        if (!flags.has(IGNORE_PBS) && BatchScript.hasOnlyForeignDirectives(script)) {
+        if (!flags.has(BatchFlags.IGNORE_PBS) && BatchScript.hasOnlyForeignDirectives(script)) {
             throw new CommandFailure(
                     name
                             + " has #PBS or #BSUB lines, which Berth does not read. Write them as"
                             + " #SBATCH lines, or give --ignore-pbs to run without them");
         }
         return new BatchJob(script, flags, operands.isEmpty() ? List.of("sbatch") : operands);
-    }
-
-    /** A file's, or else those of standard input. */
-    private static byte[] bytes(Caller caller, Optional<String> path, String name) {
-        int limit = BatchScript.MAX_BYTES + 1;
-        try {
-            byte[] bytes =
-                    path.isEmpty()
-                            ? caller.readInput(limit)
-                            : caller.readFile(path.get(), 0, limit);
-            if (bytes.length == limit) {
-                throw new BadInputException(
-                        Texts.printable(name)
-                                + " is larger than the 4 MiB that a job may bring; keep data in a"
-                                + " file that the job reads");
-            }
-            return bytes;
-        } catch (IOException failure) {
-            throw new BadInputException(
-                    "Unable to open file " + Texts.printable(name) + "\n" + failure.getMessage());
-        }
     }
 
     /** A job that runs the operands as a command. */
@@ -169,7 +114,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                         Setup.ofLimits(JobFlags.limits(flags, caller.limits())));
         return new JobSpec(
                 JobFlags.name(flags, arguments.getFirst()),
-                request(caller, flags),
+                BatchFlags.request(caller, flags),
                 JobFlags.timeLimit(flags),
                 program,
                 JobFlags.labels(flags),
@@ -177,42 +122,12 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                 array);
     }
 
-    /** The request, with any files of host names read. */
-    public static Request request(Caller caller, Arguments flags) {
-        List<Match> matches = new ArrayList<>(flags.matches());
-        matches.replaceAll(
-                match -> {
-                    if (HOST_LISTS.stream().noneMatch(match::is)
-                            || !(match.is(HOST_FILE) || match.value().contains("/"))) {
-                        return match;
-                    }
-                    String hosts = match.read(path -> hostNames(caller, path));
-                    return new Match(
-                            match.is(HOST_FILE) ? HOSTS : match.flag(),
-                            hosts,
-                            "",
-                            match.place(),
-                            match.layer());
-                });
-        return RequestFlags.read(new Arguments(matches, List.of()));
-    }
-
-    private static String hostNames(Caller caller, String path) {
-        String text =
-                Texts.decode(bytes(caller, Optional.of(path), path), path, BatchScript.MAX_BYTES);
-        String hosts = text.replaceAll("#.*", "").strip().replaceAll("\\s+", ",");
-        if (hosts.isEmpty()) {
-            throw new BadInputException("the file names no host");
-        }
-        return hosts;
-    }
-
     /** Returns once the job is on disk. */
     public ControllerClient.Admission.Accepted submit(
             Caller caller, ControllerClient controller, Dialect dialect) {
         JobSpec spec = spec(caller, dialect);
         Map<String, String> inherited =
-                flags.value(EXPORT_FILE, path -> variables(caller, path))
+                flags.value(BatchFlags.EXPORT_FILE, path -> variables(caller, path))
                         .orElseGet(caller::environment);
         Map<String, String> environment =
                 JobEnvironment.forJob(caller, flags, spec.request(), inherited);
@@ -226,7 +141,8 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
     private static Map<String, String> variables(Caller caller, String file) {
         String path = file.matches("\\d+") ? "/dev/fd/" + file : file;
         String text =
-                NativeText.decode(ByteString.copyFrom(bytes(caller, Optional.of(path), file)));
+                NativeText.decode(
+                        ByteString.copyFrom(BatchFlags.bytes(caller, Optional.of(path), file)));
         return NativeText.variables(List.of(text.split("\0", -1)));
     }
 

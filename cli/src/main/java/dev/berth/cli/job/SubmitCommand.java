@@ -2,6 +2,7 @@ package dev.berth.cli.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
 /** {@code berth submit}. */
 public final class SubmitCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
-            FlagParser.stoppingAtOperand(BatchJob.flagsAfter(CommonFlags.JSON, CommonFlags.HELP));
+            FlagParser.stoppingAtOperand(BatchFlags.after(CommonFlags.JSON, CommonFlags.HELP));
     private static final Pattern SHELL_SCRIPT =
             Pattern.compile("\\A\ufeff?#![^\\n]*[/ ](ba|da|k|z|c|tc)?sh\\b");
     private static final int ENOUGH_TO_TELL = 16 << 10;
@@ -41,9 +42,9 @@ public final class SubmitCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        var _ = BatchJob.request(caller, arguments);
+        var _ = BatchFlags.request(caller, arguments);
         if (arguments.operands().isEmpty()
-                && !arguments.has(BatchJob.WRAP)
+                && !arguments.has(BatchFlags.WRAP)
                 && caller.foreground().isInteractive()) {
             throw new BadInputException(
                     "nothing to run; give a script or a command, as in: berth submit --gpus=1"
@@ -70,14 +71,14 @@ public final class SubmitCommand extends FlaggedCommand {
                                             : " waits; see why with: berth why ")
                             + id);
         }
-        return job.flags().has(BatchJob.WAIT)
+        return job.flags().has(BatchFlags.WAIT)
                 ? BatchJob.await(caller, controller, accepted.step(), Dialect.BERTH)
                 : ExitStatus.DONE;
     }
 
     /** Other programs run where they are, since they may look for files beside themselves. */
     private static boolean isCommand(Caller caller, Arguments arguments) {
-        if (arguments.operands().isEmpty() || arguments.has(BatchJob.WRAP)) {
+        if (arguments.operands().isEmpty() || arguments.has(BatchFlags.WRAP)) {
             return false;
         }
         String first = arguments.operands().getFirst();

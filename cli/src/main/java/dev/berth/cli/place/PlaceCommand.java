@@ -3,12 +3,12 @@ package dev.berth.cli.place;
 import static dev.berth.cli.command.CommonFlags.HELP;
 import static dev.berth.cli.command.CommonFlags.JSON;
 
+import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
-import dev.berth.cli.job.BatchJob;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
@@ -51,7 +51,7 @@ public final class PlaceCommand extends FlaggedCommand {
      * Flags such as --time are accepted, so that a job's line can be pasted, and are not listed.
      */
     private static final List<Flag> JOB_FLAGS =
-            BatchJob.flagsAfter().stream()
+            BatchFlags.after().stream()
                     .map(flag -> RequestFlags.FLAGS.contains(flag) ? flag : flag.hidden())
                     .toList();
 
@@ -221,7 +221,7 @@ public final class PlaceCommand extends FlaggedCommand {
                     Texts.quote(arguments.operands().getFirst())
                             + " is not a flag; a dry run takes flags only, as in --gpus=2");
         }
-        return BatchJob.request(caller, arguments);
+        return BatchFlags.request(caller, arguments);
     }
 
     private static String line(Assessment assessment) {

@@ -1,5 +1,6 @@
 package dev.berth.cli.slurm;
 
+import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
@@ -31,7 +32,7 @@ public final class SbatchCommand extends FlaggedCommand {
 
     private static final FlagParser PARSER =
             FlagParser.stoppingAtOperand(
-                    BatchJob.flagsAfter(
+                    BatchFlags.after(
                             PARSABLE,
                             QUIET,
                             TEST_ONLY,
@@ -120,7 +121,7 @@ public final class SbatchCommand extends FlaggedCommand {
         } else if (!job.flags().has(QUIET)) {
             caller.print("Submitted batch job " + script.job() + "\n");
         }
-        return job.flags().has(BatchJob.WAIT)
+        return job.flags().has(BatchFlags.WAIT)
                 ? BatchJob.await(caller, controller, script, Dialect.SBATCH)
                 : ExitStatus.DONE;
     }

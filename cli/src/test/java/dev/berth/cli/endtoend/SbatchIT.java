@@ -175,4 +175,12 @@ final class SbatchIT {
         assertThat(lab.run("sbatch --test-only -N2 --wrap=true").error())
                 .contains("on nodes n[1-2] in partition short\nsbatch: later: ");
     }
+
+    @Test
+    void aHostWhoseCoresAreUnsaidTellsTheJobWhatItAskedFor() {
+        lab.write("bare.yaml", "hosts:\n  - {name: bare, devices: [{kind: gpu}]}\n");
+        lab.output("berth down; berth up --cluster bare.yaml");
+        lab.output("sbatch -W -o out -n2 -c3 --wrap='echo $SLURM_CPUS_ON_NODE'");
+        assertThat(lab.output("cat out")).isEqualTo("6");
+    }
 }
