@@ -71,7 +71,7 @@ public final class JobVariables {
     /** Set for some jobs only, so a job submitted from inside another must not inherit them. */
     private static final Pattern OF_ONE_JOB =
             Pattern.compile(
-                    "SLURM_(JOB_.*|ARRAY_.*|RESTART_COUNT|EXPORT_ENV|GPU_BIND|STEP.*|NTASKS.*|NPROCS|GPUS.*|CPUS_PER_.*|MEM_PER_.*|THREADS_PER_CORE|DISTRIBUTION|SHARDS_ON_NODE)");
+                    "SLURM_(JOB_.*|ARRAY_.*|RESTART_COUNT|EXPORT_ENV|OPEN_MODE|GPU_BIND|STEP.*|NTASKS.*|NPROCS|GPUS.*|CPUS_PER_.*|MEM_PER_.*|THREADS_PER_CORE|DISTRIBUTION|SHARDS_ON_NODE)");
 
     private JobVariables() {}
 
@@ -115,6 +115,8 @@ public final class JobVariables {
                 variables,
                 arguments.value(ConditionFlags.DEPENDENCY).orElse(""),
                 "SLURM_JOB_DEPENDENCY");
+        // Its steps' files must survive a requeue as its own do.
+        set(variables, JobFlags.appends(arguments) ? "a" : "", "SLURM_OPEN_MODE");
         return variables;
     }
 
