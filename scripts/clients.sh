@@ -30,6 +30,13 @@ _clients_require_mpich() {
     echo "berth: installing MPICH with apt-get"
     ${root[@]+"${root[@]}"} env DEBIAN_FRONTEND=noninteractive sh -c \
       'apt-get -qq update; apt-get -qq install -y --no-install-recommends mpich libmpich-dev'
+  elif [[ -e $cache/mpich/.complete ]]; then
+    return
+  elif _toolchain_find_micromamba && [[ -n $micromamba ]]; then
+    echo "berth: installing MPICH from conda-forge into $cache"
+    rm -rf "${cache:?}/mpich"
+    _toolchain_conda_command mpich
+    "${REPLY[@]}" && : >"$cache/mpich/.complete"
   else
     echo "berth: skipping the tests with MPI. On Debian they need: apt-get install mpich libmpich-dev"
   fi

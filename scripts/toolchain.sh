@@ -206,6 +206,7 @@ _toolchain_conda_command() {
     jdk) REPLY+=(openjdk=25) ;;
     maven) REPLY+=(--no-deps maven=3) ;;
     compiler) REPLY+=(gcc) ;;
+    mpich) REPLY+=(mpich) ;;
     clients) REPLY+=(python=3.12 submitit=1.5 dask-jobqueue=0.9) ;;
   esac
 }
