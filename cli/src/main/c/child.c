@@ -33,6 +33,7 @@ static void become(Buffer *payload) {
 
 bool start_child(Buffer *payload) {
     int report[2], reason = 0;
+    if (child) return true; /* a resumed command cannot know whether its order arrived */
     if (pipe2(report, O_CLOEXEC) < 0) return false;
     child = fork();
     if (child == 0) {
@@ -43,7 +44,6 @@ bool start_child(Buffer *payload) {
     close(report[1]);
     while (child > 0 && read(report[0], &reason, sizeof reason) < 0 && errno == EINTR) {}
     close(report[0]);
-    ended = false;
     if (reason) child = 0;
     errno = reason;
     return !reason;

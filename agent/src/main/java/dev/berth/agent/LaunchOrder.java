@@ -4,6 +4,7 @@ import dev.berth.agent.pmi.PmiLayout;
 import dev.berth.formats.nvidia.GpuVariables;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.job.JobVariables;
+import dev.berth.formats.slurm.step.StepVariables;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.HostPlacement;
@@ -77,6 +78,7 @@ final class LaunchOrder {
         addPmi();
 
         addVariables(JobVariables.ofStep(job, step, host));
+        addVariables(StepVariables.onHost(job, step, host));
         entries.add("eBERTH_HOME=" + settings.home());
         for (int position = 0; position < part.tasks().size(); position++) {
             addTask(position, program);

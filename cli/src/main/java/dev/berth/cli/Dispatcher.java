@@ -24,6 +24,7 @@ import dev.berth.cli.place.InventoryCommand;
 import dev.berth.cli.place.PlaceCommand;
 import dev.berth.cli.slurm.SacctCommand;
 import dev.berth.cli.slurm.SacctmgrCommand;
+import dev.berth.cli.slurm.SallocCommand;
 import dev.berth.cli.slurm.SbatchCommand;
 import dev.berth.cli.slurm.ScancelCommand;
 import dev.berth.cli.slurm.ScontrolCommand;
@@ -87,6 +88,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
 
         slurm.put("sbatch", () -> new SbatchCommand(instance));
         slurm.put("srun", () -> new SrunCommand(instance));
+        slurm.put("salloc", () -> new SallocCommand(instance));
         slurm.put("scancel", () -> new ScancelCommand(instance));
         slurm.put("squeue", () -> new SqueueCommand(instance));
         slurm.put("sinfo", () -> new SinfoCommand(instance));
@@ -170,7 +172,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
     }
 
     private static int slurmStatus(String name, RuntimeException failure) {
-        boolean startsJobs = name.equals("sbatch") || name.equals("srun");
+        boolean startsJobs = Dialect.ofSlurm(name).isPresent();
         return switch (failure) {
             case CommandFailure known -> known.status();
             case BadInputException _ when startsJobs -> SLURM_USAGE;

@@ -67,7 +67,9 @@ final class Queries {
                             .map(Job::id)
                             .toList();
             started.forEach(id -> state.steps(id).forEach(step -> steps.put(step.id(), step)));
-            history.steps(started).forEach(step -> steps.put(step.id(), step));
+            if (query.endedSince().isPresent()) {
+                history.steps(started).forEach(step -> steps.put(step.id(), step));
+            }
             steps.keySet()
                     .removeIf(
                             id ->

@@ -11,7 +11,8 @@ import java.util.Set;
  *
  * @param ids of jobs, or of whole arrays
  * @param users by name or by number
- * @param endedSince also lists jobs that ended at this time or later; empty lists none that ended
+ * @param endedSince also lists jobs that ended at this time or later; empty lists no job or step
+ *     that ended
  */
 public record JobQuery(
         Set<Long> ids,

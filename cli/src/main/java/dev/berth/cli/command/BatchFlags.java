@@ -28,7 +28,7 @@ public final class BatchFlags {
                     "export-file",
                     "FILE|FD",
                     "Take the variables from this file of NAME=VALUE entries, each ended by a NUL");
-    private static final Flag HOST_FILE =
+    public static final Flag HOST_FILE =
             Flag.valued("nodefile", "FILE", "The hosts named in this file").withShort('F');
     public static final Flag IGNORE_PBS = Flag.plain("ignore-pbs", "");
     private static final Flag HOSTS = RequestFlags.named("nodelist");

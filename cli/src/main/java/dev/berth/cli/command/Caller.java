@@ -27,6 +27,9 @@ public interface Caller {
     /** The short name of the machine that the caller is on. */
     String hostName();
 
+    /** An address at which other hosts can reach that machine. */
+    String hostAddress();
+
     ZoneId timeZone();
 
     /** Where the caller's Berth is installed and keeps its state. */

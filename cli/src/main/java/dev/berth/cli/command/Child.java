@@ -16,14 +16,14 @@ public interface Child {
     /**
      * Starts the program, which is looked for on the given environment's PATH. The command must
      * have {@linkplain Foreground#catchSignals caught signals}, since those from the terminal reach
-     * both.
+     * both. A caller has one child in its life, and a later call does nothing.
      *
      * @throws IOException whose message is the system's reason alone
      */
     void start(List<String> arguments, Map<String, String> environment, String directory)
             throws IOException;
 
-    /** Does nothing unless it is running. */
+    /** Does nothing unless it is running, or for 0. */
     void signal(int signal);
 
     /** How it ended; empty if the caller has gone first. */

@@ -99,6 +99,11 @@ public final class ForwardedCaller implements Caller {
     }
 
     @Override
+    public String hostAddress() {
+        return OwnAddress.get();
+    }
+
+    @Override
     public int umask() {
         return hello.umask();
     }

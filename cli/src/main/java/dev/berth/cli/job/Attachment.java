@@ -1,5 +1,6 @@
 package dev.berth.cli.job;
 
+import com.google.common.base.Strings;
 import com.google.protobuf.ByteString;
 
 import dev.berth.cli.command.Caller;
@@ -7,7 +8,9 @@ import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Foreground;
 import dev.berth.formats.slurm.job.FilePatterns;
+import dev.berth.formats.slurm.step.StepFlags;
 import dev.berth.formats.text.Texts;
+import dev.berth.placement.view.HostPlacement;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.wire.OutputMessage;
@@ -28,8 +31,19 @@ import java.util.concurrent.CompletableFuture;
 
 /** Joins a caller to a step until it ends: its input, its output, and word of its start and end. */
 final class Attachment {
-    /** The three patterns name files on the caller's side; empty leaves the caller's own stream. */
-    record Options(boolean label, boolean quiet, String input, String output, String error) {}
+    /**
+     * The three patterns name files on the caller's side; empty leaves the caller's own stream. A
+     * task's rank instead of an output's file leaves that stream to that task alone.
+     *
+     * @param guarded see {@link Interruptions}
+     */
+    record Options(
+            boolean label,
+            boolean quiet,
+            boolean guarded,
+            String input,
+            String output,
+            String error) {}
 
     private final Caller caller;
     private final Foreground foreground;
@@ -43,6 +57,8 @@ final class Attachment {
      * its files are open.
      */
     private long[] offsets = {};
+
+    private int taskCount;
 
     Attachment(
             Caller caller,
@@ -69,13 +85,17 @@ final class Attachment {
                 new Options(
                         Boolean.parseBoolean(saved.get(0)),
                         Boolean.parseBoolean(saved.get(1)),
-                        saved.get(2),
+                        Boolean.parseBoolean(saved.get(2)),
                         saved.get(3),
-                        saved.get(4));
+                        saved.get(4),
+                        saved.get(5));
         Attachment attachment = new Attachment(caller, controller, dialect, id, options);
         attachment.offsets =
-                saved.subList(5, saved.size()).stream().mapToLong(Long::parseLong).toArray();
-        return attachment.attend(new Interruptions(caller, controller, dialect), true, false);
+                saved.subList(6, saved.size()).stream().mapToLong(Long::parseLong).toArray();
+        Interruptions interruptions =
+                new Interruptions(caller, controller, dialect, options.guarded());
+        interruptions.aimAt(id);
+        return attachment.attend(interruptions, true, false);
     }
 
     private List<String> resumption() {
@@ -84,6 +104,7 @@ final class Attachment {
                         List.of(
                                 Boolean.toString(options.label()),
                                 Boolean.toString(options.quiet()),
+                                Boolean.toString(options.guarded()),
                                 options.input(),
                                 options.output(),
                                 options.error()));
@@ -94,7 +115,6 @@ final class Attachment {
     /** Returns the status to exit with. */
     int attend(Interruptions interruptions, boolean started, boolean isStep) {
         foreground.resumeWith(resumption());
-        interruptions.aimAt(id);
         Narration narration = new Narration(caller, controller, dialect, options.quiet());
         if (!started) {
             narration.waiting(id, isStep);
@@ -107,18 +127,22 @@ final class Attachment {
                         .findFirst()
                         .orElse(null);
         if (step == null) {
-            narration.neverStarted(job);
+            narration.neverStarted(job, id);
             return interruptions.cancelledWith() == 0
                     ? ExitStatus.FAILURE
                     : new Exit(0, interruptions.cancelledWith()).shellStatus();
         }
         interruptions.started();
+        taskCount = step.placement().orElseThrow().taskCount();
         try {
             if (offsets.length == 0) {
                 narration.started(job, step, !started);
                 openFiles(job, step);
             }
-            return narration.ended(relay(step));
+            return narration.ended(
+                    step.spec().program().setup().terminal().isPresent()
+                            ? relayTerminal(step, interruptions)
+                            : relay(step));
         } catch (RuntimeException failure) {
             // Nobody would be left to read its output.
             controller.cancel(id.job(), OptionalInt.of(id.number()), Signals.KILL);
@@ -127,6 +151,11 @@ final class Attachment {
     }
 
     private void openFiles(Job job, Step step) {
+        int reader = step.spec().program().setup().inputRank().orElse(0);
+        if (reader >= taskCount) {
+            throw new CommandFailure(
+                    "--input=" + reader + ": there is no such task; for a file, write ./" + reader);
+        }
         open(Foreground.Channel.INPUT, options.input(), job, step);
         open(Foreground.Channel.OUTPUT_FILE, options.output(), job, step);
         open(Foreground.Channel.ERROR_FILE, options.error(), job, step);
@@ -135,7 +164,7 @@ final class Attachment {
     }
 
     private void open(Foreground.Channel channel, String pattern, Job job, Step step) {
-        if (pattern.isEmpty()) {
+        if (!isFile(pattern)) {
             return;
         }
         String path = FilePatterns.path(pattern, job, step);
@@ -147,7 +176,24 @@ final class Attachment {
         }
     }
 
+    /** As in Slurm, a number that is no task's rank is a file's name. */
+    private boolean isFile(String pattern) {
+        return !pattern.isEmpty() && StepFlags.rank(pattern).orElse(taskCount) >= taskCount;
+    }
+
+    private JobListing relayTerminal(Step step, Interruptions interruptions) {
+        String host = step.placement().orElseThrow().hosts().getFirst().host();
+        interruptions.followWindow(() -> controller.resizeTerminal(id, host, foreground.window()));
+        foreground.setRaw(true);
+        try {
+            return relay(step);
+        } finally {
+            foreground.setRaw(false);
+        }
+    }
+
     private JobListing relay(Step step) {
+
         List<String> hosts = step.placement().orElseThrow().hostNames();
         List<CompletableFuture<Void>> outputs = new ArrayList<>();
         for (int position = 0; position < hosts.size(); position++) {
@@ -157,16 +203,22 @@ final class Attachment {
                             () -> relayOutput(host, hosts.get(host)), Thread::startVirtualThread));
         }
         if (step.spec().program().streams().input().isEmpty()) {
-            Thread.startVirtualThread(() -> relayInput(hosts));
+            Thread.startVirtualThread(() -> relayInput(step));
         }
         JobListing ended = controller.awaitEnd(id);
         outputs.forEach(CompletableFuture::join);
         return ended;
     }
 
-    /** Every task gets all of the input, as in Slurm. */
-    private void relayInput(List<String> hosts) {
-        List<String> listening = new ArrayList<>(hosts);
+    /** Every task gets all of the input, as in Slurm, unless one is named. */
+    private void relayInput(Step step) {
+        OptionalInt only = step.spec().program().setup().inputRank();
+        List<String> listening = new ArrayList<>();
+        for (HostPlacement part : step.placement().orElseThrow().hosts()) {
+            if (part.tasks().stream().anyMatch(task -> only.orElse(task.rank()) == task.rank())) {
+                listening.add(part.host());
+            }
+        }
         while (!listening.isEmpty()) {
             Foreground.Chunk chunk = foreground.read().orElse(null);
             if (chunk == null) {
@@ -193,20 +245,26 @@ final class Attachment {
 
     private synchronized void write(int position, OutputMessage piece) {
         offsets[position] = piece.getNextOffset();
+        String pattern = piece.getIsError() ? options.error() : options.output();
         Foreground.Channel channel =
                 piece.getIsError()
-                        ? options.error().isEmpty()
-                                ? Foreground.Channel.ERROR
-                                : Foreground.Channel.ERROR_FILE
-                        : options.output().isEmpty()
-                                ? Foreground.Channel.OUTPUT
-                                : Foreground.Channel.OUTPUT_FILE;
-        foreground.write(
-                channel, options.label() ? labelled(piece) : piece.getData(), resumption());
+                        ? isFile(pattern) ? Foreground.Channel.ERROR_FILE : Foreground.Channel.ERROR
+                        : isFile(pattern)
+                                ? Foreground.Channel.OUTPUT_FILE
+                                : Foreground.Channel.OUTPUT;
+        if (isFile(pattern) || StepFlags.rank(pattern).orElse(piece.getRank()) == piece.getRank()) {
+            foreground.write(
+                    channel, options.label() ? labelled(piece) : piece.getData(), resumption());
+        }
     }
 
-    private static ByteString labelled(OutputMessage piece) {
-        String label = piece.getRank() + ": ";
+    private ByteString labelled(OutputMessage piece) {
+        String label =
+                Strings.padStart(
+                                Integer.toString(piece.getRank()),
+                                Integer.toString(taskCount - 1).length(),
+                                ' ')
+                        + ": ";
         String text = piece.getData().toString(StandardCharsets.ISO_8859_1);
         String lines = text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
         return ByteString.copyFrom(

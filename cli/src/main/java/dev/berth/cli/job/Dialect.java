@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 public enum Dialect {
     BERTH("berth", ""),
     SBATCH("sbatch", "Batch job submission failed: "),
-    SRUN("srun", "Unable to allocate resources: ");
+    SRUN("srun", "Unable to allocate resources: "),
+    SALLOC("salloc", "Job submit/allocate failed: ");
 
     private final String program;
     private final String refusal;
@@ -35,7 +36,12 @@ public enum Dialect {
                 .findFirst();
     }
 
-    void say(Caller caller, String line) {
+    /** Slurm's line for a job that it does not take. */
+    String refused(String reason) {
+        return refusal + reason;
+    }
+
+    public void say(Caller caller, String line) {
         caller.printError(program + ": " + line + "\n");
     }
 
@@ -61,12 +67,8 @@ public enum Dialect {
     public CommandFailure refusal(Allocator.Assessment assessment, boolean isStep) {
         String explanation = new AnswerText(assessment).explanation();
         if (this != BERTH) {
-            String first =
-                    isStep
-                            ? "Unable to create step: More processors or devices requested than the"
-                                    + " job has"
-                            : refusal + SlurmRefusals.firstLine(assessment.answer());
-            return new CommandFailure(first + "\n" + explanation);
+            return new CommandFailure(
+                    refused(SlurmRefusals.firstLine(assessment.answer())) + "\n" + explanation);
         }
         return assessment.answer().verdict() == Verdict.INVALID
                 ? new CommandFailure(explanation, ExitStatus.BAD_INPUT)

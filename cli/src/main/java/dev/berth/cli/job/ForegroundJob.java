@@ -2,143 +2,133 @@ package dev.berth.cli.job;
 
 import com.google.protobuf.ByteString;
 
+import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
-import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.slurm.job.JobVariables;
+import dev.berth.formats.slurm.step.MultiProgram;
+import dev.berth.formats.slurm.step.StepFlags;
+import dev.berth.formats.slurm.step.StepText;
+import dev.berth.formats.slurm.step.StepVariables;
+import dev.berth.formats.text.Texts;
+import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.job.Conditions;
+import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
-import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.Streams;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/**
- * A command to run in the foreground: as a job of its own, or as a step of the job that it is typed
- * in.
- */
+/** A command to run in the foreground: as a job of its own, or as a step of a running job. */
 public final class ForegroundJob {
-    static final Flag LABEL =
-            Flag.plain("label", "Start each line of output with its task's rank").withShort('l');
-    static final Flag QUIET =
-            Flag.plain("quiet", "Print nothing of Berth's own but errors").withShort('Q');
-    private static final Flag UNBUFFERED =
-            Flag.plain("unbuffered", "Pass on several tasks' output at once, not by whole lines")
-                    .withShort('u');
-    private static final Flag STOP_ON_FAILURE =
-            Flag.optional("kill-on-bad-exit", "0|1", "Stop all tasks when one fails")
-                    .withShort('K');
-    private static final Flag JOB = Flag.valued("jobid", "JOB", "Run as a step of this job");
-    private static final Flag EXACT =
-            Flag.plain("exact", "Hold a step to the CPUs that it asks for");
-    private static final Flag OVERLAP =
-            Flag.plain("overlap", "Let a step share its hardware with other steps");
-    private static final Flag EXTERNAL =
-            Flag.plain(
-                    "external-launcher",
-                    "Book nothing, and let each task use all that the job has on its host");
-    private static final Flag MPI =
-            Flag.valued("mpi", "none|pmi2", "Whether tasks can find each other through PMI");
-    private static final Flag EXCLUSIVE = RequestFlags.named("exclusive");
-
     private final Caller caller;
     private final Arguments arguments;
     private final Dialect dialect;
-    private final OptionalLong parent;
     private final Request request;
     private final Optional<Duration> timeLimit;
-    private final Program program;
+    private final Conditions conditions;
+    private final boolean hasTerminal;
     private final Attachment.Options options;
+    private final Program program;
 
     /** Checks the flags. */
-    public ForegroundJob(Caller caller, Arguments given, Dialect dialect) {
+    public ForegroundJob(Caller caller, Arguments arguments, Dialect dialect) {
         this.caller = caller;
+        this.arguments = arguments;
         this.dialect = dialect;
-        parent =
-                given.value(JOB, JobIds::target)
-                        .map(target -> OptionalLong.of(target.job()))
-                        .orElseGet(() -> JobVariables.currentJob(caller.environment()));
-        arguments = given;
-        // For a step, --exclusive only means that other steps keep off its CPUs.
-        request =
-                RequestFlags.read(
-                        isStep()
-                                ? new Arguments(
-                                        given.matches().stream()
-                                                .filter(match -> !match.is(EXCLUSIVE))
-                                                .toList(),
-                                        List.of())
-                                : given);
-        timeLimit = JobFlags.timeLimit(given);
+        request = BatchFlags.request(caller, arguments);
+        timeLimit = JobFlags.timeLimit(arguments);
+        conditions = JobFlags.conditions(arguments, Instant.now(), caller.timeZone());
+        var _ = StepFlags.patience(arguments);
+        if (!isStep()) {
+            StepFlags.checkForNewJob(arguments);
+        }
+        hasTerminal = arguments.has(StepFlags.TERMINAL) && caller.foreground().isInteractive();
 
         String input =
-                JobFlags.file(given, JobFlags.INPUT)
-                        .filter(pattern -> !pattern.equalsIgnoreCase("all"))
+                pattern(JobFlags.INPUT)
+                        .filter(pattern -> StepFlags.rank(pattern).isEmpty())
                         .orElse("");
-        String output =
-                JobFlags.file(given, JobFlags.OUTPUT)
-                        .filter(pattern -> !pattern.equalsIgnoreCase("all"))
-                        .orElse("");
-        String error = JobFlags.file(given, JobFlags.ERROR).orElse(output);
-        boolean append = JobFlags.appends(given);
+        String output = pattern(JobFlags.OUTPUT).orElse("");
+        String error = pattern(JobFlags.ERROR).orElse(output);
+        boolean labels = arguments.has(StepFlags.LABEL) && !hasTerminal;
+        boolean wholeLines =
+                labels
+                        || (!hasTerminal
+                                && !arguments.has(StepFlags.UNBUFFERED)
+                                && mayHaveSeveralTasks());
         Streams streams =
                 new Streams(
                         onHosts(input),
                         onHosts(output),
                         onHosts(error),
-                        append,
-                        given.has(LABEL) || (!given.has(UNBUFFERED) && mayHaveSeveralTasks()));
-        boolean stopOnFailure =
-                given.value(STOP_ON_FAILURE).filter(value -> !value.equals("0")).isPresent();
+                        JobFlags.appends(arguments),
+                        wholeLines);
         program =
                 new Program(
-                        given.operands(),
+                        command(),
                         "",
                         "",
-                        JobFlags.directory(given, caller.directory()),
+                        JobFlags.directory(arguments, caller.directory()),
                         caller.umask(),
                         streams,
-                        stopOnFailure,
-                        new Setup(
+                        StepFlags.stopsOnFailure(arguments),
+                        StepFlags.setup(
+                                arguments,
                                 caller.limits(),
-                                Optional.empty(),
-                                !given.value(MPI).orElse("").equals("none"),
-                                false,
-                                OptionalInt.empty(),
-                                Optional.empty()));
+                                hasTerminal
+                                        ? Optional.of(caller.foreground().window())
+                                        : Optional.empty()));
         options =
                 new Attachment.Options(
-                        given.has(LABEL), given.has(QUIET), here(input), here(output), here(error));
+                        labels,
+                        arguments.has(StepFlags.QUIET),
+                        dialect == Dialect.SRUN
+                                && !arguments.has(StepFlags.ONE_INTERRUPT)
+                                && !arguments.has(StepFlags.NO_STATUS),
+                        here(input),
+                        here(output),
+                        here(error));
     }
 
     /** A job's flags and those of the foreground, after a command's own. */
     public static List<Flag> flagsAfter(Flag... own) {
-        return Stream.concat(
-                        Stream.of(own),
-                        JobFlags.after(
-                                LABEL,
-                                QUIET,
-                                UNBUFFERED,
-                                STOP_ON_FAILURE,
-                                JOB,
-                                EXACT,
-                                OVERLAP,
-                                EXTERNAL,
-                                MPI)
-                                .stream())
-                .toList();
+        return JobFlags.after(
+                Stream.of(List.of(own), StepFlags.FLAGS, List.of(BatchFlags.HOST_FILE))
+                        .flatMap(List::stream)
+                        .toArray(Flag[]::new));
+    }
+
+    /** The empty pattern, which "all" is, leaves the caller's own stream. */
+    private Optional<String> pattern(Flag stream) {
+        Optional<String> pattern =
+                JobFlags.file(arguments, stream)
+                        .map(name -> name.equalsIgnoreCase("all") ? "" : name);
+        if (hasTerminal && !pattern.orElse("").isEmpty()) {
+            throw arguments
+                    .match(stream)
+                    .orElseThrow()
+                    .fault("with --pty the streams are the terminal; give one of the two");
+        }
+        return pattern;
     }
 
     /**
@@ -153,8 +143,34 @@ public final class ForegroundJob {
         return onHosts(pattern).isEmpty() ? pattern : "";
     }
 
+    private List<String> command() {
+        List<String> operands = arguments.operands();
+        if (dialect == Dialect.SRUN && operands.contains(":")) {
+            throw BatchScript.heterogeneous();
+        }
+        if (!arguments.has(StepFlags.MULTI_PROGRAM)) {
+            return operands;
+        }
+        String name = Texts.printable(operands.getFirst());
+        try {
+            byte[] bytes = caller.readFile(operands.getFirst(), 0, MultiProgram.MAX_BYTES + 1);
+            return MultiProgram.command(
+                    Texts.decode(bytes, name, MultiProgram.MAX_BYTES),
+                    name,
+                    operands.subList(1, operands.size()));
+        } catch (IOException failure) {
+            throw new BadInputException("cannot read " + name + ": " + failure.getMessage());
+        }
+    }
+
     /** A lone task has nobody's lines to garble, and may print a prompt. */
     private boolean mayHaveSeveralTasks() {
+        if (request.count(Quantity.TASKS).isPresent()) {
+            // Steps that run side by side often share one output, so they keep to whole lines
+            // unless a person is there.
+            return request.count(Quantity.TASKS).getAsLong() > 1
+                    || (isStep() && !caller.foreground().isInteractive());
+        }
         return isStep()
                 || JobVariables.countsTasks(request)
                 || !request.all(Requirement.HostCount.class).isEmpty()
@@ -164,38 +180,104 @@ public final class ForegroundJob {
     }
 
     boolean isStep() {
-        return parent.isPresent();
+        return ParentJob.named(caller, arguments).isPresent();
     }
 
-    /** Returns the status to exit with. */
-    public int run(ControllerClient controller) {
-        Interruptions interruptions = new Interruptions(caller, controller, dialect);
-        ControllerClient.Admission.Accepted accepted =
-                dialect.accepted(submit(controller), isStep());
-        return new Attachment(caller, controller, dialect, accepted.step(), options)
-                .attend(interruptions, accepted.started(), isStep());
+    /** As a job of its own. */
+    public JobSpec spec() {
+        return new JobSpec(
+                name(),
+                request,
+                timeLimit,
+                program,
+                JobFlags.labels(arguments),
+                conditions,
+                Optional.empty());
     }
 
-    private ControllerClient.Admission submit(ControllerClient controller) {
-        String name = JobFlags.name(arguments, arguments.operands().getFirst());
-        if (parent.isEmpty()) {
-            JobSpec spec =
-                    new JobSpec(name, request, timeLimit, program, JobFlags.labels(arguments));
-            return controller.submit(
-                    spec, ByteString.EMPTY, JobEnvironment.forJob(caller, arguments, request));
+    private String name() {
+        return JobFlags.name(arguments, arguments.operands().getFirst());
+    }
+
+    /**
+     * Returns the status to exit with.
+     *
+     * @param parent from {@link ParentJob#find}
+     */
+    public int run(ControllerClient controller, Optional<Job> parent) {
+        if (arguments.has(StepFlags.TERMINAL) && !hasTerminal) {
+            dialect.say(
+                    caller,
+                    dialect == Dialect.SRUN
+                            ? "error: Not using a pseudo-terminal, disregarding --pty option"
+                            : "the input is not a terminal, so --pty does nothing");
         }
-        StepSpec.Sharing sharing =
-                arguments.has(EXTERNAL)
-                                || "1".equals(caller.environment().get("SLURM_EXTERNAL_LAUNCHER"))
-                        ? StepSpec.Sharing.EXTERNAL
-                        : arguments.has(OVERLAP)
-                                ? StepSpec.Sharing.OVERLAP
-                                : arguments.has(EXACT) || arguments.has(EXCLUSIVE)
-                                        ? StepSpec.Sharing.EXACT
-                                        : StepSpec.Sharing.LOOSE;
-        return controller.startStep(
-                parent.getAsLong(),
-                new StepSpec(name, request, timeLimit, program, sharing),
-                JobEnvironment.forStep(caller, arguments, request));
+        Interruptions interruptions =
+                new Interruptions(caller, controller, dialect, options.guarded());
+        ControllerClient.Admission.Accepted accepted =
+                parent.isPresent()
+                        ? startStep(controller, parent.get())
+                        : dialect.accepted(
+                                controller.submit(
+                                        spec(),
+                                        ByteString.EMPTY,
+                                        launchedHere(
+                                                JobEnvironment.forJob(caller, arguments, request))),
+                                false);
+        interruptions.aimAt(accepted.step());
+        Patience.enforce(caller, arguments, controller, dialect, accepted, parent.isPresent());
+        return new Attachment(caller, controller, dialect, accepted.step(), options)
+                .attend(
+                        interruptions,
+                        accepted.started() || arguments.has(StepFlags.IMMEDIATE),
+                        parent.isPresent());
+    }
+
+    private Map<String, String> launchedHere(Map<String, String> variables) {
+        variables.putAll(StepVariables.ofLauncher(caller.hostAddress(), caller.umask()));
+        return variables;
+    }
+
+    private ControllerClient.Admission.Accepted startStep(ControllerClient controller, Job job) {
+        Request own = StepFlags.within(job, request, arguments);
+        Map<String, String> environment =
+                launchedHere(JobEnvironment.forStep(caller, arguments, own));
+        if (JobVariables.currentJob(environment).isEmpty()) {
+            JobVariables.ofRequest(Arguments.NONE, job.spec().request())
+                    .forEach(environment::putIfAbsent);
+        }
+        Program run =
+                arguments.has(StepFlags.PRESERVE_COUNTS)
+                        ? new Program(
+                                StepVariables.withCountsOf(job, program.arguments()),
+                                "",
+                                "",
+                                program.directory(),
+                                program.umask(),
+                                program.streams(),
+                                program.stopOnFailure(),
+                                program.setup())
+                        : program;
+        ControllerClient.Admission admission =
+                controller.startStep(
+                        job.id(),
+                        new StepSpec(name(), own, timeLimit, run, StepFlags.sharing(arguments)),
+                        environment);
+        if (admission instanceof ControllerClient.Admission.Unplaceable
+                && arguments.has(StepFlags.OVERCOMMIT)
+                && own.all(Requirement.Devices.class).isEmpty()) {
+            admission =
+                    controller.startStep(
+                            job.id(),
+                            new StepSpec(name(), own, timeLimit, run, StepSpec.Sharing.EXTERNAL),
+                            environment);
+        }
+        if (dialect == Dialect.SRUN
+                && admission
+                        instanceof
+                        ControllerClient.Admission.Unplaceable(Allocator.Assessment assessment)) {
+            throw new CommandFailure(StepText.refusal(job, assessment));
+        }
+        return dialect.accepted(admission, true);
     }
 }

@@ -18,19 +18,27 @@ import java.util.OptionalInt;
 /** Turns the signals that a foreground command gets into what they mean for its step. */
 final class Interruptions {
     private static final int QUIT = 3;
+    private static final int WINDOW_CHANGE = 28;
     private static final Duration DOUBLE_PRESS = Duration.ofSeconds(1);
 
     private final Caller caller;
     private final ControllerClient controller;
     private final Dialect dialect;
+    private final boolean guarded;
     private final List<Integer> early = new ArrayList<>();
     private @Nullable StepId step;
     private boolean running;
+    private Runnable resize = () -> {};
     private int cancelledWith;
     private Instant lastPress = Instant.EPOCH;
 
-    /** Made before the step is submitted, so that no signal can leave it behind. */
-    Interruptions(Caller caller, ControllerClient controller, Dialect dialect) {
+    /**
+     * Made before the step is submitted, so that no signal can leave it behind.
+     *
+     * @param guarded whether it takes two Ctrl-C at a terminal to end a running step
+     */
+    Interruptions(Caller caller, ControllerClient controller, Dialect dialect, boolean guarded) {
+        this.guarded = guarded;
         this.caller = caller;
         this.controller = controller;
         this.dialect = dialect;
@@ -44,6 +52,20 @@ final class Interruptions {
 
     synchronized void started() {
         running = true;
+    }
+
+    /** Has the terminal's size passed on, now and whenever it changes. */
+    synchronized void followWindow(Runnable resize) {
+        this.resize = resize;
+        handle(WINDOW_CHANGE);
+    }
+
+    /** Whether the signal asks a command to end. */
+    static boolean isStop(int signal) {
+        return signal == Signals.INTERRUPT
+                || signal == Signals.TERMINATE
+                || signal == Signals.HANG_UP
+                || signal == QUIT;
     }
 
     /** The signal for which the step was cancelled; 0 if it was not. */
@@ -64,9 +86,11 @@ final class Interruptions {
                 controller.cancel(
                         step.job(), number, cancelledWith == 0 ? Signals.INTERRUPT : Signals.KILL);
                 cancelledWith = signal;
-            } else if (signal == Signals.TERMINATE || signal == Signals.HANG_UP || signal == QUIT) {
+            } else if (isStop(signal)) {
                 controller.cancel(step.job(), number, Signals.TERMINATE);
                 cancelledWith = signal;
+            } else if (signal == WINDOW_CHANGE) {
+                resize.run();
             } else {
                 controller.signal(step.job(), number, signal, Input.Reach.STEPS);
             }
@@ -75,11 +99,10 @@ final class Interruptions {
         }
     }
 
-    /** At a terminal, srun guards a running step against one stray Ctrl-C. */
     private boolean needsSecondPress() {
         Instant before = lastPress;
         lastPress = Instant.now();
-        return dialect == Dialect.SRUN
+        return guarded
                 && running
                 && cancelledWith == 0
                 && caller.foreground().isInteractive()

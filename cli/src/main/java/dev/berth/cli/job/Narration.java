@@ -2,9 +2,11 @@ package dev.berth.cli.job;
 
 import dev.berth.cli.command.Caller;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.answer.ObstacleText;
 import dev.berth.formats.answer.PlacementText;
 import dev.berth.formats.slurm.job.JobNotices;
 import dev.berth.formats.slurm.job.SignalNames;
+import dev.berth.formats.slurm.step.StepText;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.HostPlacement;
@@ -12,6 +14,7 @@ import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Task;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
+import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Outcome;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -49,39 +53,97 @@ final class Narration {
         if (quiet) {
             return;
         }
-        if (isStep) {
+        if (dialect == Dialect.BERTH) {
+            List<String> reasons = reasons(caller, controller, id, isStep);
             dialect.say(
                     caller,
-                    "step "
-                            + id.label()
-                            + " waits for other steps of the job to end; --overlap would let it"
-                            + " share with them");
-        } else if (dialect == Dialect.SRUN) {
-            dialect.say(caller, "job " + id.job() + " queued and waiting for resources");
-        } else {
-            controller
-                    .assessBriefly(id.job())
-                    .ifPresent(
-                            assessment ->
-                                    dialect.say(
-                                            caller,
-                                            "job "
-                                                    + id.job()
-                                                    + " waits: "
-                                                    + new AnswerText(assessment).line()));
+                    (isStep ? "step " + id.label() : "job " + id.job())
+                            + " waits"
+                            + (reasons.isEmpty() ? "" : ": " + String.join("; ", reasons)));
+            return;
+        }
+        dialect.say(
+                caller,
+                isStep
+                        ? "Job "
+                                + id.job()
+                                + " step creation temporarily disabled, retrying (Requested nodes"
+                                + " are busy)"
+                        : "job " + id.job() + " queued and waiting for resources");
+        // Scripts that start jobs get Slurm's words alone, as they do from squeue.
+        if (isStep || caller.foreground().isInteractive()) {
+            reasons(caller, controller, id, isStep).forEach(line -> dialect.say(caller, line));
         }
     }
 
-    void neverStarted(Job job) {
-        dialect.say(
-                caller,
-                dialect == Dialect.SRUN
-                        ? "Job allocation " + job.id() + " has been revoked"
-                        : "job " + job.id() + " was cancelled before this started");
+    /** Lines that say what a job or a step waits for. */
+    static List<String> reasons(
+            Caller caller, ControllerClient controller, StepId id, boolean isStep) {
+        if (!isStep) {
+            return controller
+                    .job(id.job())
+                    .flatMap(
+                            job ->
+                                    job.obstacle()
+                                            .map(
+                                                    obstacle ->
+                                                            ObstacleText.line(
+                                                                    job,
+                                                                    obstacle,
+                                                                    caller.timeZone())))
+                    .or(
+                            () ->
+                                    controller
+                                            .assessBriefly(id.job())
+                                            .map(assessment -> new AnswerText(assessment).line()))
+                    .stream()
+                    .toList();
+        }
+        List<Step> steps =
+                controller
+                        .jobs(
+                                new JobQuery(
+                                        Set.of(id.job()),
+                                        Set.of(),
+                                        Set.of(),
+                                        Optional.empty(),
+                                        true))
+                        .steps();
+        return steps.stream()
+                .filter(step -> step.id().equals(id) && step.state() == State.PENDING)
+                .flatMap(step -> StepText.holders(step, steps).stream())
+                .toList();
+    }
+
+    void neverStarted(Job job, StepId id) {
+        if (dialect == Dialect.BERTH) {
+            dialect.say(
+                    caller,
+                    (id.equals(job.mainStep()) ? "job " + job.id() : "step " + id.label())
+                            + " was cancelled before it started");
+        } else {
+            dialect.say(
+                    caller,
+                    id.equals(job.mainStep())
+                            ? "Job allocation " + job.id() + " has been revoked"
+                            : "error: "
+                                    + StepText.unable(
+                                            job.id(), "Job/step already completing or completed"));
+        }
     }
 
     void started(Job job, Step step, boolean waited) {
-        if (quiet || !step.id().equals(job.mainStep())) {
+        if (quiet) {
+            return;
+        }
+        if (!step.id().equals(job.mainStep())) {
+            if (waited) {
+                dialect.say(
+                        caller,
+                        dialect == Dialect.SRUN
+                                ? "Step created for job " + job.id()
+                                : "step " + step.id().label() + " has started");
+            }
             return;
         }
         if (dialect == Dialect.BERTH) {

@@ -50,9 +50,11 @@ public final class ResumeCommand implements Command {
                         Integer.parseInt(words.get(2)),
                         Integer.parseInt(words.get(3)));
         ControllerClient controller = instance.controller(caller);
-        return step.number() == StepId.BATCH
-                ? BatchJob.await(caller, controller, step, dialect)
-                : Attachment.resume(
-                        caller, controller, dialect, step, words.subList(4, words.size()));
+        List<String> saved = words.subList(4, words.size());
+        return switch (step.number()) {
+            case StepId.BATCH -> BatchJob.await(caller, controller, step, dialect);
+            case StepId.HOLDING -> Allocation.resume(caller, controller, step, saved);
+            default -> Attachment.resume(caller, controller, dialect, step, saved);
+        };
     }
 }

@@ -11,6 +11,7 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.Match;
 import dev.berth.formats.text.ShellWords;
+import dev.berth.protocol.ControllerClient;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,8 @@ public final class RunCommand extends FlaggedCommand {
                     caller, Lifecycle.Options.on(ClusterFiles.readIfGiven(caller, arguments)));
             caller.continueInDaemon(withoutCluster(arguments));
         }
-        return job.run(instance.controller(caller));
+        ControllerClient controller = instance.controller(caller);
+        return job.run(controller, ParentJob.find(caller, arguments, controller, Dialect.BERTH));
     }
 
     private static List<String> withoutCluster(Arguments arguments) {

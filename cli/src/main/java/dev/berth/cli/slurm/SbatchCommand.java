@@ -20,8 +20,6 @@ public final class SbatchCommand extends FlaggedCommand {
     private static final Flag PARSABLE = Flag.plain("parsable", "Print the job's id alone");
     private static final Flag QUIET =
             Flag.plain("quiet", "Print nothing but errors").withShort('Q');
-    private static final Flag TEST_ONLY =
-            Flag.plain("test-only", "Say where the job would go, and submit nothing");
 
     /**
      * Ignored, as for every job. The alias is sbatch's alone, since Berth's own --cluster names a
@@ -35,7 +33,7 @@ public final class SbatchCommand extends FlaggedCommand {
                     BatchFlags.after(
                             PARSABLE,
                             QUIET,
-                            TEST_ONLY,
+                            StartEstimate.FLAG,
                             CLUSTERS,
                             SlurmVersion.FLAG,
                             CommonFlags.HELP.withAlias("usage")));
@@ -112,8 +110,9 @@ public final class SbatchCommand extends FlaggedCommand {
                         arguments.over(VARIABLES.read(caller.environment())),
                         PARSER,
                         Dialect.SBATCH);
-        if (job.flags().has(TEST_ONLY)) {
-            return StartEstimate.print(caller, controller, job.spec(caller, Dialect.SBATCH));
+        if (job.flags().has(StartEstimate.FLAG)) {
+            return StartEstimate.print(
+                    caller, controller, job.spec(caller, Dialect.SBATCH), Dialect.SBATCH);
         }
         StepId script = job.submit(caller, controller, Dialect.SBATCH).step();
         if (job.flags().has(PARSABLE)) {

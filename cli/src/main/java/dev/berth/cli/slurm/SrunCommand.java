@@ -7,17 +7,32 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.job.Dialect;
 import dev.berth.cli.job.ForegroundJob;
+import dev.berth.cli.job.ParentJob;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.step.StepFlags;
+import dev.berth.formats.slurm.step.StepInputs;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.job.Job;
+
+import java.util.List;
+import java.util.Optional;
 
 /** {@code srun}. */
 public final class SrunCommand extends FlaggedCommand {
+    private static final FlagParser PARSER =
+            FlagParser.stoppingAtOperand(
+                    ForegroundJob.flagsAfter(
+                            StartEstimate.FLAG,
+                            SlurmVersion.FLAG,
+                            CommonFlags.HELP.withAlias("usage")));
+    private static final StepInputs VARIABLES = new StepInputs(PARSER.flags());
+
     private final Instance instance;
 
     public SrunCommand(Instance instance) {
         super(
-                FlagParser.stoppingAtOperand(
-                        ForegroundJob.flagsAfter(SlurmVersion.FLAG, CommonFlags.HELP)),
+                PARSER,
                 new Usage(
                         "srun [FLAGS] COMMAND [ARGUMENT...]",
                         "Run a command once for each task",
@@ -28,14 +43,40 @@ public final class SrunCommand extends FlaggedCommand {
     }
 
     @Override
-    protected int run(Caller caller, Arguments arguments) {
-        if (arguments.has(SlurmVersion.FLAG)) {
+    protected int run(Caller caller, Arguments given) {
+        if (given.has(SlurmVersion.FLAG)) {
             return SlurmVersion.print(caller);
         }
-        if (arguments.operands().isEmpty()) {
+        if (given.value(StepFlags.MPI).filter("list"::equals).isPresent()) {
+            caller.print(
+                    "MPI plugin types are...\n\t"
+                            + String.join("\n\t", StepFlags.MPI_TYPES)
+                            + "\n");
+            return ExitStatus.DONE;
+        }
+
+        boolean testOnly = given.has(StartEstimate.FLAG);
+        if (given.operands().isEmpty() && !testOnly) {
             caller.printError("srun: fatal: No command given to execute.\n");
             return ExitStatus.FAILURE;
         }
-        return new ForegroundJob(caller, arguments, Dialect.SRUN).run(instance.controller(caller));
+        ControllerClient controller = instance.controller(caller);
+        if (testOnly) {
+            Arguments flags =
+                    new Arguments(
+                            VARIABLES
+                                    .under(given, caller.environment(), Optional.empty())
+                                    .matches(),
+                            given.operands().isEmpty() ? List.of("true") : given.operands());
+            return StartEstimate.print(
+                    caller,
+                    controller,
+                    new ForegroundJob(caller, flags, Dialect.SRUN).spec(),
+                    Dialect.SRUN);
+        }
+        Optional<Job> parent = ParentJob.find(caller, given, controller, Dialect.SRUN);
+        return new ForegroundJob(
+                        caller, VARIABLES.under(given, caller.environment(), parent), Dialect.SRUN)
+                .run(controller, parent);
     }
 }

@@ -2,7 +2,9 @@ package dev.berth.cli.slurm;
 
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.job.Dialect;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.text.HostLists;
@@ -25,8 +27,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** What {@code sbatch --test-only} says. */
+/** What {@code --test-only} says. */
 final class StartEstimate {
+    static final Flag FLAG =
+            Flag.plain("test-only", "Say where the job would go, and submit nothing");
+
     /** How long Slurm takes a job without a time limit to run. */
     private static final Duration NO_LIMIT = Duration.ofDays(365);
 
@@ -36,7 +41,7 @@ final class StartEstimate {
      * Prints Slurm's line, with Berth's reason below unless the job could start now. Returns the
      * exit status.
      */
-    static int print(Caller caller, ControllerClient controller, JobSpec spec) {
+    static int print(Caller caller, ControllerClient controller, JobSpec spec, Dialect dialect) {
         Cluster cluster = controller.settings();
         Optional<Reply.Refused> refused =
                 PartitionLimits.refusal(cluster, spec.request(), spec.timeLimit());
@@ -64,8 +69,9 @@ final class StartEstimate {
         List<Instant> bounds = new ArrayList<>(List.of(now, spec.conditions().begin().orElse(now)));
         assessment.holders().forEach(claim -> bounds.add(claim.end().orElse(now.plus(NO_LIMIT))));
         Placement where = placement.get();
-        caller.printError(
-                "sbatch: Job 0 to start at "
+        dialect.say(
+                caller,
+                "Job 0 to start at "
                         + SlurmTimes.print(Collections.max(bounds), caller.timeZone())
                         + " using "
                         + where.hosts().stream()
@@ -78,11 +84,10 @@ final class StartEstimate {
                         + " processors on nodes "
                         + HostLists.compress(where.hostNames())
                         + " in partition "
-                        + where.partition()
-                        + "\n"
-                        + (answer.verdict() == Verdict.NOW
-                                ? ""
-                                : "sbatch: later: " + text.line() + "\n"));
+                        + where.partition());
+        if (answer.verdict() != Verdict.NOW) {
+            dialect.say(caller, "later: " + text.line());
+        }
         return ExitStatus.DONE;
     }
 

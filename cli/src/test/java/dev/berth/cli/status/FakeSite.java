@@ -380,6 +380,11 @@ public final class FakeSite implements Instance, Caller {
     }
 
     @Override
+    public String hostAddress() {
+        return "127.0.0.1";
+    }
+
+    @Override
     public Child child() {
         throw new UnsupportedOperationException();
     }

@@ -120,15 +120,9 @@ public final class JobVariables {
         return variables;
     }
 
-    /**
-     * What all of a step's tasks on one host are told. Where Slurm has an old and a new name, both
-     * are set.
-     */
-    public static Map<String, String> ofStep(Job job, Step step, Host host) {
+    /** What is true of a running job wherever it is read. */
+    public static Map<String, String> ofJob(Job job) {
         Placement whole = job.placement().orElseThrow();
-        boolean isScript = step.id().number() == StepId.BATCH;
-        Placement tasks = isScript ? whole : step.placement().orElseThrow();
-        Resources here = whole.on(host.name()).orElseThrow().resources();
         Map<String, String> variables = new LinkedHashMap<>();
         set(variables, job.id(), JOB_ID, "SLURM_JOBID");
         set(variables, job.spec().name(), "SLURM_JOB_NAME");
@@ -149,23 +143,37 @@ public final class JobVariables {
                 HostLists.compress(whole.hostNames()),
                 "SLURM_JOB_NODELIST",
                 "SLURM_NODELIST");
-        set(variables, whole.hosts().size(), "SLURM_JOB_NUM_NODES");
+        set(variables, whole.hosts().size(), "SLURM_JOB_NUM_NODES", "SLURM_NNODES");
         set(variables, runs(whole, part -> cpus(job, part)), "SLURM_JOB_CPUS_PER_NODE");
 
-        set(variables, host.name(), "SLURMD_NODENAME");
-        set(variables, tasks.hosts().size(), "SLURM_NNODES");
-        set(variables, tasks.hostNames().indexOf(host.name()), "SLURM_NODEID");
-        set(variables, runs(tasks, part -> part.tasks().size()), "SLURM_TASKS_PER_NODE");
-        set(variables, cpus(job, whole.on(host.name()).orElseThrow()), "SLURM_CPUS_ON_NODE");
+        set(variables, runs(whole, part -> part.tasks().size()), "SLURM_TASKS_PER_NODE");
         setArray(variables, job);
         if (job.attempt() > 0) {
             set(variables, job.attempt(), "SLURM_RESTART_COUNT");
         }
         // Libraries take SLURM_NTASKS to mean that they were launched as tasks, so a script has it
         // only if it counted some.
-        if (!isScript || countsTasks(job.spec().request())) {
-            set(variables, tasks.taskCount(), "SLURM_NTASKS", "SLURM_NPROCS");
+        if (countsTasks(job.spec().request())) {
+            set(variables, whole.taskCount(), "SLURM_NTASKS", "SLURM_NPROCS");
         }
+        return variables;
+    }
+
+    /**
+     * What all of a step's tasks on one host are told. Where Slurm has an old and a new name, both
+     * are set.
+     */
+    public static Map<String, String> ofStep(Job job, Step step, Host host) {
+        Placement whole = job.placement().orElseThrow();
+        boolean isScript = step.id().number() == StepId.BATCH;
+        Placement tasks = isScript ? whole : step.placement().orElseThrow();
+        Resources here = whole.on(host.name()).orElseThrow().resources();
+        Map<String, String> variables = ofJob(job);
+        set(variables, host.name(), "SLURMD_NODENAME");
+
+        set(variables, tasks.hostNames().indexOf(host.name()), "SLURM_NODEID");
+
+        set(variables, cpus(job, whole.on(host.name()).orElseThrow()), "SLURM_CPUS_ON_NODE");
         List<Task> own = step.placement().orElseThrow().on(host.name()).orElseThrow().tasks();
         set(
                 variables,
@@ -177,9 +185,18 @@ public final class JobVariables {
         if (!isScript) {
             set(variables, step.id().number(), "SLURM_STEP_ID", "SLURM_STEPID");
             set(variables, HostLists.compress(tasks.hostNames()), "SLURM_STEP_NODELIST");
-            set(variables, tasks.hosts().size(), "SLURM_STEP_NUM_NODES");
-            set(variables, tasks.taskCount(), "SLURM_STEP_NUM_TASKS");
-            set(variables, runs(tasks, part -> part.tasks().size()), "SLURM_STEP_TASKS_PER_NODE");
+            set(variables, tasks.hosts().size(), "SLURM_STEP_NUM_NODES", "SLURM_NNODES");
+            set(
+                    variables,
+                    tasks.taskCount(),
+                    "SLURM_STEP_NUM_TASKS",
+                    "SLURM_NTASKS",
+                    "SLURM_NPROCS");
+            set(
+                    variables,
+                    runs(tasks, part -> part.tasks().size()),
+                    "SLURM_STEP_TASKS_PER_NODE",
+                    "SLURM_TASKS_PER_NODE");
         }
         return variables;
     }
