@@ -133,11 +133,14 @@ final class SallocIT {
                 "expect:Relinquishing",
                 "type:echo status $?\\n",
                 "expect:status 5",
-                "type:salloc sh -c 'echo is-$SLURM_JOB_ID; read a; echo got-$a; exec sleep 300'\\n",
+                // It reads only after fg: a process that is slow to stop could take the shell's
+                // keys.
+                "type:mkfifo go; salloc sh -c 'echo is-$SLURM_JOB_ID; : <go; read a; echo got-$a;"
+                        + " exec sleep 300'\\n",
                 "expect:is-2",
                 "type:\\x1a",
                 "expect:Stopped",
-                "type:fg\\nx\\n",
+                "type:: >go & fg %salloc\\nx\\n",
                 "expect:got-x",
                 "type:\\x03",
                 "expect:Relinquishing job allocation 2");
