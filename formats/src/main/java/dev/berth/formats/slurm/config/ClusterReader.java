@@ -2,12 +2,15 @@ package dev.berth.formats.slurm.config;
 
 import dev.berth.formats.inventory.Source;
 import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Numbers;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.NetworkSwitch;
 import dev.berth.placement.cluster.Partition;
+import dev.berth.scheduler.Setting;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +29,7 @@ final class ClusterReader {
     private final Switches switches = new Switches(flaws, notes);
     private Optional<Statement> gresTypes = Optional.empty();
     private Defaults defaults = Defaults.NONE;
+    private final Map<String, String> carried = new HashMap<>();
 
     SlurmCluster read(List<Source> sources) {
         Optional<Source> main = Optional.empty();
@@ -95,7 +99,27 @@ final class ClusterReader {
             } else {
                 line.settings().forEach(partitions::limit);
                 defaults = Partitions.defaults(line, defaults);
+                readSettings(line);
             }
+        }
+    }
+
+    private void readSettings(Statement line) {
+        line.read(text -> Numbers.parse(text, 0, Integer.MAX_VALUE), "FirstJobId")
+                .ifPresent(id -> carried.put(Setting.FIRST_JOB_ID.name(), id.toString()));
+        // A trial beside Slurm must not run the programs that the site wrote for root on its nodes.
+        for (Setting<String> script : List.of(Setting.PROLOG, Setting.EPILOG)) {
+            line.value(script.name())
+                    .ifPresent(
+                            path ->
+                                    notes.add(
+                                            "Slurm's "
+                                                    + script.name()
+                                                    + " "
+                                                    + Texts.quote(path)
+                                                    + " was not imported; to run it, name it as '"
+                                                    + script.name()
+                                                    + "' under settings in a cluster file."));
         }
     }
 
@@ -148,6 +172,7 @@ final class ClusterReader {
                 partitions.lines(),
                 tree,
                 defaults,
+                carried,
                 gresTypes,
                 gres.isGiven(),
                 flaws,

@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param hosts the names of each sort of host, in the order declared; no names for the one host of
  *     a gres.conf that names none
  * @param partitionLines by partition name, for those that slurm.conf declares
+ * @param carried the settings that placement does not read, by their names in a cluster file
  * @param hasGresFile whether any gres.conf was read
  */
 public record SlurmCluster(
@@ -25,6 +26,7 @@ public record SlurmCluster(
         Map<String, Statement> partitionLines,
         List<NetworkSwitch> switches,
         Defaults defaults,
+        Map<String, String> carried,
         Optional<Statement> gresTypes,
         boolean hasGresFile,
         List<Flaw> flaws,
@@ -34,6 +36,7 @@ public record SlurmCluster(
         partitions = List.copyOf(partitions);
         partitionLines = Map.copyOf(partitionLines);
         switches = List.copyOf(switches);
+        carried = Map.copyOf(carried);
         flaws = List.copyOf(flaws);
         notes = List.copyOf(notes);
     }

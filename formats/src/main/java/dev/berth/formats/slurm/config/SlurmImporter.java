@@ -14,7 +14,9 @@ import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.hardware.Link;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Imports Slurm's files. They only make sense together, so the first brings in the rest. */
@@ -65,7 +67,9 @@ public final class SlurmImporter implements Importer {
         cluster.partitions()
                 .forEach(partition -> survey.partitions.put(partition.name(), partition));
         cluster.switches().forEach(each -> survey.switches.put(each.name(), each));
-        survey.settings = survey.settings.withDefaults(cluster.defaults());
+        Map<String, String> carried = new HashMap<>(survey.settings.carried());
+        carried.putAll(cluster.carried());
+        survey.settings = survey.settings.withDefaults(cluster.defaults()).withCarried(carried);
         cluster.notes().forEach(survey::note);
         cluster.flaws().stream()
                 .limit(MAX_FLAWS_NOTED)

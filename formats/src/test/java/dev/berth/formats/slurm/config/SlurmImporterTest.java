@@ -80,6 +80,27 @@ class SlurmImporterTest {
     }
 
     @Test
+    void takesTheFirstJobIdAndOnlyNotesTheSitesScripts() {
+        Inventory inventory =
+                read(
+                        "firstjobid=5000\n"
+                                + "Prolog=/etc/slurm/pre\n"
+                                + "Epilog=/etc/slurm/post\n"
+                                + "NodeName=n CPUs=4");
+        assertThat(inventory.view().cluster().settings().carried())
+                .isEqualTo(Map.of("first_job_id", "5000"));
+        assertThat(inventory.notes())
+                .anyMatch(
+                        note ->
+                                note.contains("'/etc/slurm/pre' was not imported")
+                                        && note.contains("'prolog'"))
+                .anyMatch(
+                        note ->
+                                note.contains("'/etc/slurm/post' was not imported")
+                                        && note.contains("'epilog'"));
+    }
+
+    @Test
     void readsGresAndTopologyAlone() {
         assertThat(devices(read(sample("slurm-gres.conf")))).hasSize(2);
         assertThat(read(sample("slurm-topology.conf")).view().hosts()).hasSize(4);
@@ -139,6 +160,7 @@ class SlurmImporterTest {
                     NodeName=n Gres=gpu:2, shard:4           | is not Key=value
                     NodeName=n Gres=gpu:99999                | too many
                     NodeName=n Sockets=999 CoresPerSocket=99 | at most 8192 CPUs
+                    FirstJobId=soon;NodeName=n CPUs=4        | slurm.conf:1: FirstJobId:
                     Include slurm.conf                       | includes itself
                     Include nodes.conf                       | file 'nodes.conf' was not found
                     SwitchName=a Switches=a                  | a loop
