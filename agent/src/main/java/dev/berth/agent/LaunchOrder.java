@@ -50,8 +50,16 @@ final class LaunchOrder {
         part = step.placement().orElseThrow().on(host.name()).orElseThrow();
         setup = step.spec().program().setup();
         // MPI needs no help to run alone, and without the socket, which serves once, a shell can
-        // run one MPI program after another.
-        servesPmi = setup.servesPmi() && step.placement().orElseThrow().taskCount() > 1;
+        // run one MPI program after another. So a lone task has to ask.
+        servesPmi =
+                setup.servesPmi()
+                        && (step.placement().orElseThrow().taskCount() > 1
+                                || namesMpiType(launch.getPayload()));
+    }
+
+    private static boolean namesMpiType(PayloadMessage payload) {
+        return NativeText.variables(NativeText.decodeAll(payload.getEnvironment()))
+                .containsKey(StepVariables.MPI_TYPE);
     }
 
     static byte[] of(LaunchMessage launch, Host host, Agent.Settings settings) {

@@ -235,6 +235,9 @@ public final class ForegroundJob {
 
     private Map<String, String> launchedHere(Map<String, String> variables) {
         variables.putAll(StepVariables.ofLauncher(caller.hostAddress(), caller.umask()));
+        arguments
+                .value(StepFlags.MPI)
+                .ifPresent(type -> variables.put(StepVariables.MPI_TYPE, type));
         return variables;
     }
 

@@ -97,7 +97,8 @@ final class ClientsIT {
                                 """))
                 .isEqualTo("(1, '1', '1')");
         assertThat(lab.awaitEnd("1")).isEqualTo("COMPLETED|0:0");
-        assertThat(lab.output("cat logs/1_0_log.out")).contains("Job completed successfully");
+        assertThat(lab.output("cat logs/1_0_log.out"))
+                .contains("Job has timed out", "Job completed successfully");
     }
 
     @Test

@@ -59,6 +59,8 @@ final class MpiIT {
                 .containsExactly(
                         "0 of 1 after 0, sum 0, on its host 0",
                         "0 of 1 after 0, sum 0, on its host 0");
+        assertThat(sorted("srun --mpi=pmi2 ./ring"))
+                .isEqualTo("0 of 1 after 0, sum 0, on its host 0");
     }
 
     @Test

@@ -156,6 +156,15 @@ final class TaskSetupIT {
     }
 
     @Test
+    void aLoneTaskHasPmiOnlyIfItAsks() {
+        String show = " sh -c 'echo ${PMI_SIZE-none}'";
+        assertThat(lab.output("srun" + show)).isEqualTo("none");
+        assertThat(lab.output("srun --mpi=none" + show)).isEqualTo("none");
+        assertThat(lab.output("srun --mpi=pmi2" + show)).isEqualTo("1");
+        assertThat(lab.output("SLURM_MPI_TYPE=pmi2 salloc -Q srun" + show)).isEqualTo("1");
+    }
+
+    @Test
     void aJobSubmittedByATaskInheritsNoPmiSocket() {
         lab.output("srun -n2 sh -c '[ $PMI_RANK = 1 ] || sbatch --wait -o out --wrap=env'");
         assertThat(lab.output("cat out"))

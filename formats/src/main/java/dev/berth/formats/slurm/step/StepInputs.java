@@ -90,7 +90,7 @@ public final class StepInputs {
                         .with("SLURM_KILL_BAD_EXIT", "kill-on-bad-exit")
                         .with("SLURM_LABELIO", "label")
                         .with("SLURM_MEM_PER_NODE", "mem")
-                        .with("SLURM_MPI_TYPE", "mpi")
+                        .with(StepVariables.MPI_TYPE, "mpi")
                         .with("SLURM_REMOTE_CWD", "chdir")
                         .with("SLURM_WORKING_DIR", "chdir")
                         .with("SLURM_REQ_SWITCH", "switches")

@@ -19,6 +19,9 @@ import java.util.TreeMap;
 
 /** What a step's tasks are told about the step, over what {@link JobVariables} tells them. */
 public final class StepVariables {
+    /** Set when srun was told the type, which is how Slurm's hosts hear of it too. */
+    public static final String MPI_TYPE = "SLURM_MPI_TYPE";
+
     private StepVariables() {}
 
     /** What a step that was started inside a job may use on the host. */
