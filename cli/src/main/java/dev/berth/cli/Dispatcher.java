@@ -38,6 +38,7 @@ import dev.berth.cli.status.JobsCommand;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.BadValueException;
 import dev.berth.formats.flags.MisusedFlagException;
+import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
@@ -127,6 +128,9 @@ final class Dispatcher implements ForwardedCaller.Runner {
                             : thrown;
             if (isSlurm && failure instanceof MisusedFlagException misuse) {
                 caller.printError(name + ": " + misuse.getoptWords() + "\n");
+            }
+            if (isSlurm && thrown instanceof BadValueException fault) {
+                SlurmRefusals.readersLine(fault).ifPresent(line -> caller.printError(line + "\n"));
             }
             // Slurm repeats its prefix on every line.
             String prefix = (isSlurm ? name : "berth") + ": error: ";

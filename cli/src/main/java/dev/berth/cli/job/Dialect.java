@@ -63,12 +63,15 @@ public enum Dialect {
         };
     }
 
-    /** Slurm's clients match on its first line, so that comes before Berth's explanation. */
+    /** Slurm's clients match on its lines, so those come before Berth's explanation. */
     public CommandFailure refusal(Allocator.Assessment assessment, boolean isStep) {
         String explanation = new AnswerText(assessment).explanation();
         if (this != BERTH) {
             return new CommandFailure(
-                    refused(SlurmRefusals.firstLine(assessment.answer())) + "\n" + explanation);
+                    SlurmRefusals.cause(assessment.answer()).map(cause -> cause + "\n").orElse("")
+                            + refused(SlurmRefusals.firstLine(assessment.answer()))
+                            + "\n"
+                            + explanation);
         }
         return assessment.answer().verdict() == Verdict.INVALID
                 ? new CommandFailure(explanation, ExitStatus.BAD_INPUT)

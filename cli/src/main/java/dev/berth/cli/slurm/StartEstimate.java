@@ -63,6 +63,10 @@ final class StartEstimate {
                                 .placement()
                         : answer.placement();
         if (placement.isEmpty()) {
+            // In a dry run Slurm gives the cause only of a request that is invalid.
+            answer.invalid()
+                    .flatMap(_ -> SlurmRefusals.cause(answer))
+                    .ifPresent(cause -> dialect.say(caller, "error: " + cause));
             return fail(caller, SlurmRefusals.firstLine(answer), text.explanation());
         }
         Instant now = assessment.time().orElseGet(Instant::now);

@@ -142,6 +142,19 @@ final class SbatchIT {
                 "--test-only --gres=gpu:9",
                 1,
                 "allocation failure: Requested node configuration is not available");
+        assertThat(lab.run("sbatch -p nope --wrap=true").error().lines())
+                .startsWith(
+                        "sbatch: error: invalid partition specified: nope",
+                        failed + "Invalid partition name specified");
+        assertThat(lab.run("sbatch --mem=1T --wrap=true").error().lines())
+                .startsWith(
+                        "sbatch: error: Memory specification can not be satisfied",
+                        failed + "Requested node configuration is not available");
+        assertThat(lab.run("sbatch --begin=x --wrap=true").error().lines())
+                .startsWith(
+                        "Invalid time specification (pos=0): x",
+                        "sbatch: error: Invalid --begin specification");
+        refused("--test-only -p nope", 1, "sbatch: error: invalid partition specified: nope");
         lab.write("parts.sh", "#!/bin/sh\n#SBATCH -n1\n#SBATCH hetjob\n#SBATCH -n2\n");
         assertThat(lab.run("sbatch parts.sh").error())
                 .contains("parts.sh:3: heterogeneous jobs are not supported");

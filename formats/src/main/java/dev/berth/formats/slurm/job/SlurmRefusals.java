@@ -5,9 +5,12 @@ import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Explanation;
 import dev.berth.placement.answer.Invalid;
+import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Request;
 import dev.berth.scheduler.Refusal;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Slurm's words for a request that it would not take. */
@@ -25,6 +28,8 @@ public final class SlurmRefusals {
                     "constraint", "Invalid feature specification");
 
     private static final Set<String> COUNTS = Set.of("ntasks", "cpus-per-task", "ntasks-per-node");
+
+    private static final Set<String> TIMES = Set.of("begin", "deadline");
 
     /** A first line, and the status that Slurm's commands exit with after it. */
     public record Complaint(String line, int status) {}
@@ -51,6 +56,36 @@ public final class SlurmRefusals {
         }
         return new Complaint(
                 "Invalid --" + flag + " specification", flag.equals("propagate") ? 1 : 255);
+    }
+
+    /** What Slurm's reader of times prints, with no prefix, before the command complains. */
+    public static Optional<String> readersLine(BadValueException fault) {
+        return TIMES.contains(fault.flagName())
+                ? Optional.of("Invalid time specification (pos=0): " + shown(fault.value()))
+                : Optional.empty();
+    }
+
+    /** The cause that Slurm's controller gives, for some requests, on a line before the refusal. */
+    public static Optional<String> cause(Answer answer) {
+        return answer.invalid()
+                .filter(invalid -> invalid.reason() == Invalid.Reason.UNKNOWN_PARTITION)
+                .map(invalid -> "invalid partition specified: " + shown(invalid.detail()))
+                .or(
+                        () ->
+                                answer.explanation()
+                                        .filter(SlurmRefusals::blamesMemory)
+                                        .map(_ -> "Memory specification can not be satisfied"));
+    }
+
+    private static boolean blamesMemory(Explanation explanation) {
+        Request conflict = new Request(explanation.conflict());
+        return conflict.count(Quantity.MEMORY_PER_HOST).isPresent()
+                || (conflict.clauses().size() == 1
+                        && conflict.count(Quantity.MEMORY_PER_CPU).isPresent());
+    }
+
+    private static String shown(String text) {
+        return Texts.printable(Texts.shorten(text));
     }
 
     public static String firstLine(Answer answer) {
