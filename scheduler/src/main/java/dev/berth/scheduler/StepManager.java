@@ -1,7 +1,10 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Outcome;
@@ -118,8 +121,28 @@ final class StepManager {
                                             hosts,
                                             StepRequests.externalTasks(job, spec, hosts.size())));
         }
-        return StepThreads.allocate(allocator, view, request)
+        return onIdleHosts(view, spec, request)
+                .or(() -> StepThreads.allocate(allocator, view, request))
                 .map(placement -> StepLayout.widen(job, spec, request, placement));
+    }
+
+    /**
+     * As in Slurm, steps that each ask for some of the job's hosts get hosts of their own while
+     * there are any.
+     */
+    private Optional<Placement> onIdleHosts(ClusterView view, StepSpec spec, Request request) {
+        if (spec.request().all(Requirement.HostCount.class).stream()
+                .noneMatch(hosts -> hosts.min() == hosts.max())) {
+            return Optional.empty();
+        }
+        ClusterView idle = view;
+        for (HostView host : view.hosts()) {
+            idle =
+                    host.taken().isEmpty()
+                            ? idle
+                            : idle.with(host.withOutages(List.of(Outage.ofHost("it has a step"))));
+        }
+        return StepThreads.allocate(allocator, idle, request);
     }
 
     private static boolean hasAllHosts(ClusterView view, Job job) {

@@ -29,6 +29,7 @@ import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
 
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,24 @@ import java.util.stream.Stream;
 /** Steps inside a job. */
 class StepsTest {
     private final Rig rig = new Rig(host("a", 8, 4), host("b", 8, 4));
+
+    @Test
+    void stepsOfOneHostEachGetTheirOwn() {
+        long job = rig.submit(Rig.hosts(2), Rig.tasks(8));
+        assertThat(
+                        Stream.of(1, 2)
+                                .flatMap(
+                                        _ ->
+                                                placement(
+                                                        rig.startStep(
+                                                                job,
+                                                                StepSpec.Sharing.EXACT,
+                                                                Rig.hosts(1),
+                                                                Rig.tasks(1)))
+                                                        .hostNames()
+                                                        .stream()))
+                .containsExactly("a", "b");
+    }
 
     private Placement placement(StepId step) {
         return rig.step(step).placement().orElseThrow();
