@@ -101,6 +101,11 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                                                     .outcome()
                                                     .orElseThrow()
                                                     .state()));
+                    case Action.Say say ->
+                            order.setNotice(
+                                    NoticeMessage.newBuilder()
+                                            .setPart(part)
+                                            .setText("berth: " + say.text()));
                     case Action.Signal signal ->
                             order.setSignal(
                                     SignalMessage.newBuilder()

@@ -11,7 +11,6 @@ import dev.berth.protocol.ConditionsWire;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
-import dev.berth.protocol.RequestWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
@@ -57,6 +56,7 @@ import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
+import dev.berth.scheduler.job.User;
 
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
@@ -147,13 +147,14 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
         Program stored =
                 program.withHashes(
                         script.bytes().isEmpty() ? "" : script.hash(), environment.hash());
+        Input asked = input.apply(stored);
         return loop.send(
-                        input.apply(stored),
+                        asked,
                         stored.isBatch() ? List.of(environment, script) : List.of(environment))
-                .thenCompose(this::admission);
+                .thenCompose(reply -> admission(asked, reply));
     }
 
-    private CompletableFuture<AdmissionResult> admission(Reply reply) {
+    private CompletableFuture<AdmissionResult> admission(Input asked, Reply reply) {
         return switch (reply) {
             case Reply.JobAccepted(Job job) ->
                     accepted(job.mainStep(), loop.snapshot().job(job.id()).orElse(job).state());
@@ -164,8 +165,18 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                     AdmissionResult.newBuilder()
                                             .setUnplaceable(
                                                     QueryWire.encode(
-                                                            allocator.assess(
-                                                                    loop.snapshot(), refusal)))
+                                                            asked
+                                                                            instanceof
+                                                                            Input.Submit(
+                                                                                    User user,
+                                                                                    JobSpec spec)
+                                                                    ? allocator.assess(
+                                                                            loop.snapshot(),
+                                                                            user,
+                                                                            spec,
+                                                                            loop.now(),
+                                                                            Allocator.Detail.ADVICE)
+                                                                    : allocator.assess(refusal)))
                                             .build(),
                             OFF_THE_LOOP);
             case Reply.Refused refused ->
@@ -173,7 +184,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             AdmissionResult.newBuilder()
                                     .setRefused(QueryWire.encode(refused))
                                     .build());
-            case Reply.NotActive _, Reply.Done _ ->
+            case Reply.NotActive _, Reply.Done _, Reply.LeaseAccepted _ ->
                     throw Status.FAILED_PRECONDITION
                             .withDescription(
                                     "the job is not running, so no step can start in it. To start a"
@@ -359,22 +370,30 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                 answer,
                 () -> {
                     SchedulerState state = loop.snapshot();
-                    if (call.hasRequest()) {
+                    if (call.hasSpec()) {
                         return QueryWire.encode(
                                 allocator
                                         .assess(
                                                 state,
-                                                RequestWire.decode(call.getRequest()),
-                                                !call.getBrief())
+                                                Identity.caller(),
+                                                JobWire.decode(call.getSpec()),
+                                                loop.now(),
+                                                call.getBrief()
+                                                        ? Allocator.Detail.VERDICT
+                                                        : Allocator.Detail.ADVICE)
                                         .at(loop.now()));
                     }
                     return state.job(call.getWaitingJob())
                             .filter(job -> job.state() == State.PENDING)
                             .map(
                                     job ->
-                                            call.getBrief()
-                                                    ? allocator.assessBriefly(state, job)
-                                                    : allocator.assess(state, job))
+                                            allocator.assess(
+                                                    state,
+                                                    job,
+                                                    loop.now(),
+                                                    call.getBrief()
+                                                            ? Allocator.Detail.REASON
+                                                            : Allocator.Detail.ADVICE))
                             .map(assessment -> QueryWire.encode(assessment.at(loop.now())))
                             .orElse(AssessmentMessage.getDefaultInstance());
                 });
@@ -389,15 +408,22 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             call.getLinesCount(),
                             Limits.DRY_RUN_LINES,
                             "requests in a dry run on a live instance");
-                    DryRun dryRun = new DryRun(allocator, loop.snapshot(), !call.getBrief());
+                    DryRun dryRun =
+                            new DryRun(
+                                    allocator,
+                                    loop.snapshot(),
+                                    Identity.caller(),
+                                    loop.now(),
+                                    !call.getBrief());
                     RehearseResult.Builder result = RehearseResult.newBuilder();
                     for (DryRunLineMessage line : call.getLinesList()) {
                         result.addAssessments(
                                 QueryWire.encode(
                                         dryRun.assess(
-                                                new DryRun.Line(
-                                                        line.getNumber(),
-                                                        RequestWire.decode(line.getRequest())))));
+                                                        new DryRun.Line(
+                                                                line.getNumber(),
+                                                                JobWire.decode(line.getSpec())))
+                                                .at(loop.now())));
                         // Other commands share this thread's carrier.
                         LockSupport.parkNanos(1);
                     }

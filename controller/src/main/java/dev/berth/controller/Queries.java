@@ -4,6 +4,7 @@ import dev.berth.controller.store.History;
 import dev.berth.placement.cluster.Partition;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.Priorities;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
@@ -108,7 +109,7 @@ final class Queries {
                 steps,
                 loop.now(),
                 cutShort,
-                state.firstWaiting().orElse(0L),
+                new Priorities(state, loop.now()).first().orElse(0L),
                 state.ledger().view().cluster().defaultPartition().map(Partition::name).orElse(""),
                 jobs.stream()
                         .filter(job -> job.part().isPresent())

@@ -16,6 +16,7 @@ import dev.berth.scheduler.Input;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
+import dev.berth.scheduler.ledger.Ledger;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -108,9 +109,17 @@ final class UseWatch {
 
     private Map<Long, Resources> holdings(String host) {
         Map<Long, Resources> holdings = new HashMap<>();
-        for (Claim claim : loop.snapshot().ledger().claimsByEnd()) {
-            if (claim.holder() instanceof Holder.OfJob(long job)) {
-                claim.placement().on(host).ifPresent(part -> holdings.put(job, part.resources()));
+        Ledger ledger = loop.snapshot().ledger();
+        for (Claim outer : ledger.claimsOn(host)) {
+            for (Claim claim :
+                    outer.holder() instanceof Holder.OfLease
+                            ? ledger.children(outer.holder())
+                            : List.of(outer)) {
+                if (claim.holder() instanceof Holder.OfJob(long job)) {
+                    claim.placement()
+                            .on(host)
+                            .ifPresent(part -> holdings.put(job, part.resources()));
+                }
             }
         }
         return holdings;

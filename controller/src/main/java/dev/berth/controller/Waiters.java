@@ -85,7 +85,7 @@ final class Waiters {
                                             .map(Job::mainStep)
                                             .orElse(step.id())
                                     : step.id());
-            case Event.OfHost _ -> {}
+            case Event.OfHost _, Event.LeaseChanged _, Event.OfPolicy _ -> {}
         }
     }
 

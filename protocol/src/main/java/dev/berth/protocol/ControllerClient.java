@@ -3,7 +3,6 @@ package dev.berth.protocol;
 import com.google.protobuf.ByteString;
 
 import dev.berth.placement.cluster.Cluster;
-import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
@@ -267,12 +266,12 @@ public final class ControllerClient {
     }
 
     /** What a job submitted now would get. */
-    public Allocator.Assessment assess(Request request, boolean brief) {
+    public Allocator.Assessment assess(JobSpec spec, boolean brief) {
         return QueryWire.decode(
                 call(
                         stub::assess,
                         AssessCall.newBuilder()
-                                .setRequest(RequestWire.encode(request))
+                                .setSpec(JobWire.encode(spec))
                                 .setBrief(brief)
                                 .build()));
     }
@@ -284,7 +283,7 @@ public final class ControllerClient {
                 line ->
                         call.addLinesBuilder()
                                 .setNumber(line.number())
-                                .setRequest(RequestWire.encode(line.request())));
+                                .setSpec(JobWire.encode(line.spec())));
         return Wire.map(call(stub::rehearse, call.build()).getAssessmentsList(), QueryWire::decode);
     }
 

@@ -15,6 +15,7 @@ import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Marks;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Progress;
 import dev.berth.scheduler.job.State;
@@ -45,7 +46,14 @@ public final class JobWire {
                         .setAttempt(job.attempt())
                         .setProgress(encode(job.progress()))
                         .setStepCount(job.stepCount())
-                        .setWarned(job.warned());
+                        .setWarned(job.marks().warned())
+                        .setPreempting(job.marks().preempting());
+        job.marks()
+                .eviction()
+                .ifPresent(
+                        eviction ->
+                                message.setEvictedBy(eviction.by())
+                                        .setEvictedAt(eviction.time().toEpochMilli()));
         job.part()
                 .ifPresent(
                         part ->
@@ -80,7 +88,14 @@ public final class JobWire {
                         message.hasEligible()
                                 ? message.getEligible()
                                 : message.getProgress().getSubmitted()),
-                message.getWarned());
+                new Marks(
+                        message.getWarned(),
+                        message.getPreempting(),
+                        Wire.optional(
+                                message.getEvictedBy() != 0,
+                                new Marks.Eviction(
+                                        message.getEvictedBy(),
+                                        Instant.ofEpochMilli(message.getEvictedAt())))));
     }
 
     public static UserMessage encode(User user) {

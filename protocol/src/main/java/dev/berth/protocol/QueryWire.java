@@ -158,6 +158,14 @@ public final class QueryWire {
                                         .groups()
                                         .forEach(group -> hosts.addAll(group.examples())));
         AssessmentMessage.Builder message = AssessmentMessage.newBuilder();
+        assessment
+                .plan()
+                .ifPresent(
+                        plan -> {
+                            hosts.addAll(plan.placement().hostNames());
+                            message.setPlan(encode(plan));
+                        });
+        assessment.barrier().map(QueryWire::encode).ifPresent(message::setBarrier);
         assessment.time().map(Instant::toEpochMilli).ifPresent(message::setTime);
         return message.setRequest(RequestWire.encode(assessment.request()))
                 .setAnswer(AnswerWire.encode(answer))
@@ -172,7 +180,9 @@ public final class QueryWire {
                 RequestWire.decode(message.getRequest()),
                 AnswerWire.decode(message.getAnswer()),
                 map(message.getHoldersList(), QueryWire::decode),
-                JobWire.time(message.hasTime(), message.getTime()));
+                JobWire.time(message.hasTime(), message.getTime()),
+                Wire.optional(message.hasPlan(), message.getPlan()).map(QueryWire::decode),
+                Wire.optional(message.hasBarrier(), message.getBarrier()).map(QueryWire::decode));
     }
 
     private static ClaimMessage encode(Claim claim) {
@@ -181,6 +191,7 @@ public final class QueryWire {
                     case Holder.OfJob(long job) -> ClaimMessage.newBuilder().setJob(job);
                     case Holder.OfStep(StepId step) ->
                             ClaimMessage.newBuilder().setStep(StepWire.encode(step));
+                    case Holder.OfLease(String name) -> ClaimMessage.newBuilder().setLease(name);
                     case Holder.OfPlan(long job) -> ClaimMessage.newBuilder().setPlannedJob(job);
                     case Holder.OfDryRun(int line) -> ClaimMessage.newBuilder().setDryRunLine(line);
                 };
@@ -195,6 +206,7 @@ public final class QueryWire {
                 switch (message.getHolderCase()) {
                     case JOB -> new Holder.OfJob(message.getJob());
                     case STEP -> new Holder.OfStep(StepWire.decode(message.getStep()));
+                    case LEASE -> new Holder.OfLease(message.getLease());
                     case PLANNED_JOB -> new Holder.OfPlan(message.getPlannedJob());
                     case DRY_RUN_LINE -> new Holder.OfDryRun(message.getDryRunLine());
                     case HOLDER_NOT_SET -> throw Wire.unknown("holder");

@@ -20,4 +20,7 @@ public sealed interface Action {
 
     /** Pass a signal on, to the tasks alone or to all of their descendants too. */
     record Signal(Step step, String host, int signal, boolean toDescendants) implements Action {}
+
+    /** Write a line to the step's error stream. */
+    record Say(Step step, String host, String text) implements Action {}
 }

@@ -7,23 +7,31 @@ import dev.berth.placement.answer.Decision;
 import dev.berth.placement.answer.Explanation;
 import dev.berth.placement.answer.Suggestion;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.request.DevicePredicates;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.LeaseSpec;
+import dev.berth.scheduler.ledger.Calendar;
 import dev.berth.scheduler.ledger.Claim;
+import dev.berth.scheduler.ledger.Holder;
+import dev.berth.scheduler.policy.Permissions;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * The one way from a state and a request to hardware. A job's start, a dry run and an explanation
- * all get their view here, so what is shown is what is allocated. Thread-safe.
+ * The one way from a state and a request to hardware. A job's start, a dry run, an explanation and
+ * a search for a slot all come here, so what is shown is what is allocated. Thread-safe.
  */
 public final class Allocator {
     private static final int MAX_HOLDERS = 200;
@@ -32,56 +40,111 @@ public final class Allocator {
      * An answer, with the view that it was given on and the claims that stand in its way.
      *
      * @param time when it was given; empty in a dry run, whose jobs never end
+     * @param plan for "later", when and where it would start if nothing ended early; undated if it
+     *     waits for a job with no time limit
+     * @param barrier what stops it other than the hardware, such as a quota; the answer then has no
+     *     explanation
      */
     public record Assessment(
             ClusterView view,
             Request request,
             Answer answer,
             List<Claim> holders,
-            Optional<Instant> time) {
+            Optional<Instant> time,
+            Optional<Claim> plan,
+            Optional<Reply.Refused> barrier) {
         public Assessment {
             holders = List.copyOf(holders);
         }
 
         public Assessment(ClusterView view, Request request, Answer answer, List<Claim> holders) {
-            this(view, request, answer, holders, Optional.empty());
+            this(
+                    view,
+                    request,
+                    answer,
+                    holders,
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty());
+        }
+
+        static Assessment barred(
+                ClusterView view, Request request, Verdict verdict, Reply.Refused barrier) {
+            return new Assessment(
+                    view,
+                    request,
+                    new Answer(
+                            verdict,
+                            Optional.empty(),
+                            List.of(),
+                            Optional.empty(),
+                            Optional.empty()),
+                    List.of(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.of(barrier));
         }
 
         public Assessment at(Instant now) {
-            return new Assessment(view, request, answer, holders, Optional.of(now));
+            return new Assessment(view, request, answer, holders, Optional.of(now), plan, barrier);
         }
     }
 
-    private enum Detail {
+    /** How much an answer says. */
+    public enum Detail {
         VERDICT,
         REASON,
+        /** With suggestions, each of which costs a plan of the queue. */
         ADVICE
     }
 
-    private final Placer placer = new Placer();
-    private final PlacementChecker checker = new PlacementChecker();
+    private final Placer placer;
+    private final PlacementChecker checker;
 
-    /** What a job submitted now would get. */
-    public Assessment assess(SchedulerState state, Request request, boolean explained) {
-        return assess(
-                state,
-                state.learn(request),
-                Long.MAX_VALUE,
-                request,
-                explained ? Detail.ADVICE : Detail.VERDICT);
+    public Allocator() {
+        this(DevicePredicates.NONE);
     }
 
-    /** Why a waiting job waits. */
-    public Assessment assess(SchedulerState state, Job waiting) {
-        return assess(state, state, waiting.id(), waiting.spec().request(), Detail.ADVICE);
+    public Allocator(DevicePredicates predicates) {
+        placer = new Placer(predicates);
+        checker = new PlacementChecker(predicates);
     }
 
-    /** The same without suggestions, each of which costs a plan of the whole queue. */
-    public Assessment assessBriefly(SchedulerState state, Job waiting) {
-        return assess(state, state, waiting.id(), waiting.spec().request(), Detail.REASON);
+    Placer placer() {
+        return placer;
     }
 
-    /** Why a request was refused. */
+    /**
+     * What the job would get if it were submitted now. Its program and conditions, but for its nice
+     * value, do not matter.
+     */
+    public Assessment assess(
+            SchedulerState state, User user, JobSpec asked, Instant now, Detail detail) {
+        JobSpec spec = Admission.completed(state, user, asked);
+        return Admission.refusal(placer, state, user, spec)
+                .map(
+                        refusal ->
+                                Assessment.barred(
+                                        state.ledger().view(),
+                                        spec.request(),
+                                        Verdict.NEVER,
+                                        refusal))
+                .orElseGet(
+                        () ->
+                                assess(
+                                        state,
+                                        state.learn(spec.request()),
+                                        Job.submitted(state.nextJobId(), user, spec, now),
+                                        now,
+                                        detail));
+    }
+
+    /** Why a waiting job waits, once its own conditions are met. */
+    public Assessment assess(SchedulerState state, Job waiting, Instant now, Detail detail) {
+        return assess(state, state, waiting, now, detail);
+    }
+
+    /** Why a step, or a job in a lease, was refused. */
     public Assessment assess(Reply.Unplaceable refusal) {
         return new Assessment(
                 refusal.view(),
@@ -90,34 +153,87 @@ public final class Allocator {
                 List.of());
     }
 
-    /** Why a request was refused, with suggestions that take the state's queue into account. */
-    public Assessment assess(SchedulerState state, Reply.Unplaceable refusal) {
-        return refusal.view().isNested() ? assess(refusal) : assess(state, refusal.request(), true);
+    /** The planned starts of the first waiting jobs, on the cluster and in each active lease. */
+    public List<Claim> plans(SchedulerState state, Instant now) {
+        Priorities priorities = new Priorities(state, now);
+        return state.scopes().stream()
+                .flatMap(
+                        scope ->
+                                new Planner(placer, state, priorities, scope, now)
+                                        .planAll(_ -> true).plans().stream())
+                .toList();
+    }
+
+    /** The earliest slots, of which a lease made now gets the first. */
+    public SlotSearch.Result slots(
+            SchedulerState state, User user, LeaseSpec spec, Instant now, int most) {
+        return new SlotSearch(this, state, user, spec, now).explain(most);
     }
 
     private Assessment assess(
-            SchedulerState state,
-            SchedulerState learnt,
-            long position,
-            Request request,
-            Detail detail) {
-        Planner planner = planner(learnt);
-        ClusterView view = planner.viewFor(position, request);
+            SchedulerState state, SchedulerState learnt, Job job, Instant now, Detail detail) {
+        Request request = job.spec().request();
+        String lease = job.spec().lease();
+        ClusterView ground = Admission.ground(learnt, job.spec());
+        if (!lease.isEmpty() && !state.isActive(lease) && !isHopeless(ground, request)) {
+            return Assessment.barred(
+                    ground,
+                    request,
+                    Verdict.LATER,
+                    new Reply.Refused(Refusal.NO_SLOT, "lease " + lease + " has not started"));
+        }
+        Planner planner =
+                new Planner(
+                        placer,
+                        learnt,
+                        new Priorities(learnt, now),
+                        state.isActive(lease) ? lease : "",
+                        now);
+        Planner.Attempt attempt =
+                lease.isEmpty() || state.isActive(lease)
+                        ? planner.attempt(job)
+                        : Planner.Attempt.blocked(ground);
+        ClusterView view = attempt.view();
         Answer answer =
                 detail == Detail.VERDICT
                         ? placer.brief(view, request)
                         : placer.explain(view, request);
-        Map<String, Resources> wanted =
-                answer.explanation().map(Explanation::wanted).orElse(Map.of());
+        if (answer.verdict() == Verdict.NOW) {
+            return attempt.placement().isPresent()
+                    ? new Assessment(
+                            view,
+                            request,
+                            new Answer(
+                                    Verdict.NOW,
+                                    attempt.placement(),
+                                    answer.notes(),
+                                    Optional.empty(),
+                                    Optional.empty()),
+                            List.of())
+                    : Assessment.barred(
+                            view,
+                            request,
+                            Verdict.LATER,
+                            attempt.barrier()
+                                    .orElse(
+                                            new Reply.Refused(
+                                                    Refusal.PERMISSION,
+                                                    "it fits now only across sites, which needs the"
+                                                            + " permission "
+                                                            + Permissions.MULTISITE)));
+        }
         List<Claim> holders =
-                wanted.isEmpty()
-                        ? List.of()
-                        : Stream.concat(
-                                        state.ledger().claimsByEnd().stream(),
-                                        planner.claims().stream())
-                                .filter(claim -> touches(claim, wanted))
-                                .limit(MAX_HOLDERS)
-                                .toList();
+                holders(
+                        Calendar.forJobs(planner.ledger(), now),
+                        answer,
+                        now,
+                        job.spec().timeLimit());
+        Optional<Claim> plan =
+                detail != Detail.VERDICT
+                                && answer.verdict() == Verdict.LATER
+                                && planner.reaches(job)
+                        ? planner.forecast(job)
+                        : Optional.empty();
         Optional<Explanation> checked =
                 answer.explanation()
                         .map(
@@ -125,7 +241,11 @@ public final class Allocator {
                                         given.withSuggestions(
                                                 detail == Detail.ADVICE
                                                         ? behindTheQueue(
-                                                                state, answer.verdict(), given)
+                                                                state,
+                                                                job,
+                                                                now,
+                                                                answer.verdict(),
+                                                                given)
                                                         : List.of()));
         return new Assessment(
                 view,
@@ -136,61 +256,90 @@ public final class Allocator {
                         answer.notes(),
                         answer.invalid(),
                         checked),
-                holders);
+                holders,
+                Optional.empty(),
+                plan,
+                Optional.empty());
+    }
+
+    /** The claims that the explanation finds in the way during a window. */
+    static List<Claim> holders(
+            Calendar calendar, Answer answer, Instant start, Optional<Duration> length) {
+        Map<String, Resources> wanted =
+                answer.explanation().map(Explanation::wanted).orElse(Map.of());
+        return calendar.claimsOn(wanted.keySet(), start, length)
+                .filter(
+                        claim ->
+                                claim.placement().hosts().stream()
+                                        .anyMatch(
+                                                part ->
+                                                        part.resources()
+                                                                .touches(
+                                                                        wanted.getOrDefault(
+                                                                                part.host(),
+                                                                                Resources.NONE))))
+                .sorted(
+                        Comparator.<Claim, Boolean>comparing(
+                                        claim -> claim.holder() instanceof Holder.OfPlan)
+                                .thenComparing(claim -> claim.end().orElse(Instant.MAX)))
+                .limit(MAX_HOLDERS)
+                .toList();
     }
 
     /**
-     * A suggestion would be submitted anew, and hardware that is free may be kept for earlier jobs.
-     * One that then does no better than the original is dropped.
+     * A suggestion would be submitted anew: hardware that is free may be kept for earlier jobs, or
+     * be more than the user may have. One that then does no better than the original is dropped.
      */
     private List<Suggestion> behindTheQueue(
-            SchedulerState state, Verdict original, Explanation given) {
+            SchedulerState state, Job job, Instant now, Verdict original, Explanation given) {
         List<Suggestion> checked = new ArrayList<>();
         for (Suggestion suggestion : given.suggestions()) {
-            Verdict verdict = assess(state, suggestion.request(), false).answer().verdict();
-            if (verdict != original) {
+            Verdict verdict =
+                    assess(
+                                    state,
+                                    job.user(),
+                                    job.spec().withRequest(suggestion.request()),
+                                    now,
+                                    Detail.VERDICT)
+                            .answer()
+                            .verdict();
+            if (verdict != original && verdict != Verdict.NEVER) {
                 checked.add(new Suggestion(suggestion.request(), suggestion.changes(), verdict));
             }
         }
         return checked;
     }
 
-    private static boolean touches(Claim claim, Map<String, Resources> wanted) {
-        return claim.placement().hosts().stream()
-                .anyMatch(
-                        part ->
-                                part.resources()
-                                        .touches(wanted.getOrDefault(part.host(), Resources.NONE)));
+    /** Hardware for a job that may start now. */
+    Optional<Placement> allocate(Planner planner, Job job) {
+        Planner.Attempt attempt = planner.attempt(job);
+        return attempt.placement()
+                .map(placement -> confirmed(attempt.view(), job.spec().request(), placement));
     }
 
-    Planner planner(SchedulerState state) {
-        return new Planner(placer, state);
-    }
-
-    /** Hardware for a job that is just arriving, behind all that wait. */
-    Optional<Placement> allocateNew(SchedulerState state, Request request) {
-        return allocate(planner(state.learn(request)), Long.MAX_VALUE, request);
-    }
-
-    Optional<Placement> allocate(Planner planner, long position, Request request) {
-        return allocate(planner.viewFor(position, request), request);
-    }
-
-    /**
-     * The best placement on the view, confirmed by the checker.
-     *
-     * @throws IllegalStateException if the checker disagrees, so that nothing is committed
-     */
+    /** The best placement on the view, confirmed by the checker. */
     Optional<Placement> allocate(ClusterView view, Request request) {
-        if (!(placer.place(view, request) instanceof Decision.Placed(Placement placement))) {
-            return Optional.empty();
-        }
+        return place(placer, view, request).map(placement -> confirmed(view, request, placement));
+    }
+
+    static Optional<Placement> place(Placer placer, ClusterView view, Request request) {
+        return placer.place(view, request) instanceof Decision.Placed(Placement placement)
+                ? Optional.of(placement)
+                : Optional.empty();
+    }
+
+    /** Throws if the checker disagrees, so that nothing is committed. */
+    Placement confirmed(ClusterView view, Request request, Placement placement) {
         List<String> violations = checker.violations(view, request, placement);
         if (!violations.isEmpty()) {
             throw new IllegalStateException(
                     "the checker rejects " + placement + " for " + request + ": " + violations);
         }
-        return Optional.of(placement);
+        return placement;
+    }
+
+    boolean satisfies(ClusterView view, Request request, Placement placement) {
+        return checker.violations(view, request, placement).isEmpty();
     }
 
     /** Whether no amount of waiting would help. */

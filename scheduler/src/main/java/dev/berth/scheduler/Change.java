@@ -5,6 +5,8 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.lease.Lease;
+import dev.berth.scheduler.ledger.Holder;
 
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,10 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Gathers the events and actions of one input, and shows the state that they lead to so far. */
 final class Change {
@@ -21,6 +26,8 @@ final class Change {
     private final List<Action> actions = new ArrayList<>();
     private final List<RuntimeException> faults = new ArrayList<>();
     private final Deque<Job> moved = new ArrayDeque<>();
+    private final List<Notice> notices = new ArrayList<>();
+    private final Set<String> changedHosts = new LinkedHashSet<>();
     private final RecentPast past;
     private SchedulerState state;
     private boolean mayUnblock;
@@ -60,14 +67,86 @@ final class Change {
     }
 
     Job save(Job job) {
-        boolean waited =
-                state.job(job.id()).filter(before -> before.state() != State.PENDING).isEmpty();
-        if (job.state().isFinal() || (waited && job.state() != State.PENDING)) {
-            moved.add(job);
-        }
+        Optional<Job> before = state.job(job.id());
+        boolean ran = before.filter(earlier -> earlier.state() != State.PENDING).isPresent();
+        boolean starts = !ran && job.state() == State.RUNNING;
         mayUnblock |= job.state().isFinal();
-        add(new Event.JobChanged(job));
+        addCharging(
+                new Holder.OfJob(job.id()),
+                new Event.JobChanged(job),
+                job.progress().ended().orElse(now));
+        if (job.state().isFinal() || starts) {
+            moved.add(job);
+            notices.add(
+                    new Notice.OfJob(
+                            starts ? Notice.Kind.JOB_STARTED : Notice.Kind.JOB_ENDED,
+                            job,
+                            job.part().isPresent() && !state.isActiveArray(job.family())));
+        } else if (ran && job.state() == State.PENDING) {
+            notices.add(new Notice.OfJob(Notice.Kind.JOB_REQUEUED, job, false));
+        }
+        state.lease(job.spec().lease())
+                .filter(lease -> lease.phase() == Lease.Phase.ACTIVE)
+                .ifPresent(this::noteUse);
         return job;
+    }
+
+    private void noteUse(Lease lease) {
+        boolean idle = state.ledger().children(new Holder.OfLease(lease.name())).isEmpty();
+        if (idle != lease.idleSince().isPresent()) {
+            save(lease.withIdleSince(idle ? Optional.of(now) : Optional.empty()));
+        }
+    }
+
+    Lease save(Lease lease) {
+        addCharging(new Holder.OfLease(lease.name()), new Event.LeaseChanged(lease), now);
+        return lease;
+    }
+
+    /** If the event ends the holder's hold, its account is charged for it. */
+    private void addCharging(Holder holder, Event event, Instant end) {
+        Policy.Hold hold = state.policy().holds().get(holder);
+        add(event);
+        if (hold != null && !state.policy().holds().containsKey(holder)) {
+            add(new Event.Charged(FairShare.charge(state, hold, end, now)));
+        }
+    }
+
+    void save(Event.OfPolicy event) {
+        add(event);
+    }
+
+    void tell(Notice.Kind kind, Lease lease, String detail) {
+        notices.add(new Notice.OfLease(kind, lease, detail));
+    }
+
+    /** Writes a line where the job's user will see it. */
+    void say(Job job, String text) {
+        state.steps(job.id()).stream()
+                .filter(step -> !step.id().isSiteScript() && !step.activeHosts().isEmpty())
+                .findFirst()
+                .ifPresent(
+                        step ->
+                                act(
+                                        new Action.Say(
+                                                step, step.activeHosts().iterator().next(), text)));
+    }
+
+    /** The hosts whose hardware or health has changed since this was last asked. */
+    List<String> takeChangedHosts() {
+        List<String> hosts = List.copyOf(changedHosts);
+        changedHosts.clear();
+        return hosts;
+    }
+
+    /**
+     * The next job of a record: itself, or its first element as {@link #part(Job, Indices)} gives
+     * it.
+     */
+    Job firstOf(Job record) {
+        return record.part()
+                .map(part -> part(record, Indices.of(part.indices().first())))
+                .orElse(record);
     }
 
     /** The record's share of the target, as {@link #part(Job, Indices)} gives it. */
@@ -98,6 +177,7 @@ final class Change {
     }
 
     void save(Event.OfHost event) {
+        changedHosts.add(event.hostName());
         mayUnblock = true;
         add(event);
     }
@@ -117,6 +197,6 @@ final class Change {
     }
 
     Transition finish(Reply reply) {
-        return new Transition(state, events, actions, reply, faults);
+        return new Transition(state, events, actions, notices, reply, faults);
     }
 }

@@ -3,10 +3,13 @@ package dev.berth.scheduler;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.User;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -14,26 +17,48 @@ import java.util.Optional;
  * those after it. For one thread.
  */
 public final class DryRun {
-    /** A request, and the number by which later answers name it. */
-    public record Line(int number, Request request) {}
+    /** A job, and the number by which later answers name it. */
+    public record Line(int number, JobSpec spec) {
+        public Line(int number, Request request) {
+            this(number, JobSpec.asking(request, Optional.empty(), Map.of()));
+        }
+
+        public Request request() {
+            return spec.request();
+        }
+    }
 
     private final Allocator allocator;
-    private final boolean explained;
+    private final User user;
+    private final Instant now;
+    private final Allocator.Detail detail;
     private SchedulerState state;
 
-    public DryRun(Allocator allocator, SchedulerState state, boolean explained) {
+    public DryRun(
+            Allocator allocator, SchedulerState state, User user, Instant now, boolean explained) {
         this.allocator = allocator;
         this.state = state;
-        this.explained = explained;
+        this.user = user;
+        this.now = now;
+        detail = explained ? Allocator.Detail.ADVICE : Allocator.Detail.VERDICT;
     }
 
     /** On a cluster with no queue. */
+    public static DryRun on(Allocator allocator, ClusterView view, boolean explained) {
+        return new DryRun(
+                allocator,
+                SchedulerState.empty(view, 0),
+                new User(0, 0, ""),
+                Instant.EPOCH,
+                explained);
+    }
+
     public static DryRun on(ClusterView view, boolean explained) {
-        return new DryRun(new Allocator(), SchedulerState.empty(view, 0), explained);
+        return on(new Allocator(), view, explained);
     }
 
     public Allocator.Assessment assess(Line line) {
-        Allocator.Assessment assessment = allocator.assess(state, line.request(), explained);
+        Allocator.Assessment assessment = allocator.assess(state, user, line.spec(), now, detail);
         Verdict verdict = assessment.answer().verdict();
         // The packing policy never hears of a job that is refused.
         if (verdict != Verdict.NEVER && verdict != Verdict.INVALID) {
@@ -50,9 +75,11 @@ public final class DryRun {
                                                 new Claim(
                                                         new Holder.OfDryRun(line.number()),
                                                         placement,
-                                                        Instant.ofEpochMilli(Long.MAX_VALUE),
+                                                        now.plusMillis(1),
                                                         Optional.empty(),
-                                                        Optional.empty())));
+                                                        Optional.of(line.spec().lease())
+                                                                .filter(name -> !name.isEmpty())
+                                                                .map(Holder.OfLease::new))));
         return assessment;
     }
 }

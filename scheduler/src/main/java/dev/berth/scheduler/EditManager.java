@@ -1,6 +1,7 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
@@ -8,7 +9,12 @@ import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.ledger.Calendar;
+import dev.berth.scheduler.ledger.Holder;
+import dev.berth.scheduler.ledger.Ledger;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,29 +53,27 @@ final class EditManager {
         if (!waits && edit.needsWaitingJob()) {
             return refused(Refusal.NOT_WAITING, "job " + job.id() + " has started");
         }
-        ClusterView view = change.state().ledger().view();
-        JobSpec spec = edit.applyTo(job.spec());
+        JobSpec spec =
+                waits
+                        ? Admission.completed(change.state(), job.user(), edit.applyTo(job.spec()))
+                        : edit.applyTo(job.spec());
+        ClusterView view = Admission.ground(change.state(), spec);
         Optional<Reply> refusal = Optional.empty();
-        if (edit.request().isPresent() || !spec.timeLimit().equals(job.spec().timeLimit())) {
+        if (edit.request().isPresent()
+                || !edit.labels().isEmpty()
+                || !spec.timeLimit().equals(job.spec().timeLimit())) {
             refusal =
-                    waits
-                            ? PartitionLimits.refusal(view.cluster(), spec)
-                            : view.cluster()
-                                    .partition(job.placement().orElseThrow().partition())
-                                    .flatMap(
-                                            partition ->
-                                                    PartitionLimits.overTime(
-                                                            partition,
-                                                            spec.timeLimit()
-                                                                    .orElse(
-                                                                            ChronoUnit.FOREVER
-                                                                                    .getDuration())));
+                    (waits
+                                    ? Admission.refusal(
+                                            allocator.placer(), change.state(), job.user(), spec)
+                                    : refusalOfRunning(change, job, spec))
+                            .map(Reply.class::cast);
         }
         if (refusal.isEmpty() && edit.dependencies().isPresent()) {
             refusal = DependencyManager.refusal(change, job.with(spec));
         }
         if (refusal.isEmpty()
-                && edit.request().isPresent()
+                && (edit.request().isPresent() || !spec.lease().equals(job.spec().lease()))
                 && allocator.isHopeless(view, spec.request())) {
             refusal =
                     refused(
@@ -80,16 +84,19 @@ final class EditManager {
             return refusal;
         }
         if (waits) {
-            DependencyManager.review(
-                    change,
-                    change.part(job, target).with(PartitionLimits.admitted(view.cluster(), spec)));
+            DependencyManager.review(change, change.part(job, target).with(spec));
         } else {
             // A warning that was given for the old limit is due again for the new one.
             change.save(
                     job.with(spec)
-                            .withWarned(
-                                    job.warned()
-                                            && spec.timeLimit().equals(job.spec().timeLimit())));
+                            .withMarks(
+                                    job.marks()
+                                            .withWarned(
+                                                    job.marks().warned()
+                                                            && spec.timeLimit()
+                                                                    .equals(
+                                                                            job.spec()
+                                                                                    .timeLimit()))));
         }
         // Those that wait for a name may no longer have to.
         change.state()
@@ -101,6 +108,62 @@ final class EditManager {
                                         change, change.state().job(id).orElseThrow()));
         change.unblock();
         return Optional.empty();
+    }
+
+    /** More time must be the job's to ask for, and take nothing that is booked. */
+    private Optional<Reply.Refused> refusalOfRunning(Change change, Job job, JobSpec spec) {
+        SchedulerState state = change.state();
+        Placement placement = job.placement().orElseThrow();
+        Optional<Reply.Refused> refusal =
+                Entitlement.membership(
+                        state,
+                        job.user(),
+                        spec.label(JobSpec.Label.ACCOUNT),
+                        spec.label(JobSpec.Label.QOS));
+        Optional<Instant> end = job.with(spec).deadline();
+        if (refusal.isPresent()
+                || !spec.lease().isEmpty()
+                || !end.orElse(Instant.MAX).isAfter(job.deadline().orElse(Instant.MAX))) {
+            return refusal;
+        }
+        Holder holder = new Holder.OfJob(job.id());
+        Ledger others = state.ledger().minus(holder);
+        return state.cluster()
+                .partition(placement.partition())
+                .flatMap(
+                        partition ->
+                                PartitionLimits.overTime(
+                                        partition,
+                                        spec.timeLimit().orElse(ChronoUnit.FOREVER.getDuration())))
+                .or(() -> Admission.overQuality(state, spec))
+                .or(
+                        () ->
+                                new Entitlement(state, spec.label(JobSpec.Label.ACCOUNT))
+                                        .barrier(
+                                                holder,
+                                                List.of(placement),
+                                                job.progress().started().orElseThrow(),
+                                                spec.timeLimit(),
+                                                change.now()))
+                .or(
+                        () ->
+                                Calendar.forJobs(others, change.now())
+                                        .inTheWay(
+                                                placement,
+                                                change.now(),
+                                                end.map(
+                                                        time ->
+                                                                Duration.between(
+                                                                        change.now(), time)))
+                                        .stream()
+                                        .filter(claim -> claim.holder() instanceof Holder.OfLease)
+                                        .findFirst()
+                                        .map(
+                                                claim ->
+                                                        new Reply.Refused(
+                                                                Refusal.NO_SLOT,
+                                                                claim.holder().label()
+                                                                        + " is in the way")));
     }
 
     Reply requeue(Change change, JobTarget target, boolean hold) {
@@ -122,6 +185,9 @@ final class EditManager {
             return refused(
                     Refusal.NOT_REQUEUEABLE,
                     "job " + job.id() + " was submitted with --no-requeue");
+        }
+        if (!job.spec().lease().isEmpty() && !change.state().isActive(job.spec().lease())) {
+            return Optional.of(LeaseManager.unknown(job.spec().lease()));
         }
         if (job.state() == State.PENDING) {
             return refused(Refusal.STILL_WAITING, "job " + job.id() + " has not started");

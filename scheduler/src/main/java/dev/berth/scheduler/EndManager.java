@@ -7,6 +7,7 @@ import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.User;
 
 import java.time.Instant;
 import java.util.Optional;
@@ -78,6 +79,54 @@ final class EndManager {
         }
     }
 
+    /**
+     * At the end of its grace period; unless the job that it was to give way to no longer waits.
+     */
+    void evict(Change change, Job job) {
+        long winner = job.marks().eviction().orElseThrow().by();
+        if (change.state()
+                .job(winner)
+                .filter(other -> other.state() == State.PENDING && other.obstacle().isEmpty())
+                .isEmpty()) {
+            change.save(job.withMarks(job.marks().evicted(Optional.empty())));
+            return;
+        }
+        stop(
+                change,
+                job,
+                Outcome.of(
+                        mayRunAgain(job) ? State.REQUEUED : State.PREEMPTED, "for job " + winner),
+                Signals.TERMINATE);
+    }
+
+    /**
+     * Its processes are told to die, and whatever is left of them is ended when its host next
+     * connects.
+     */
+    void free(Change change, Job job, User by) {
+        Outcome outcome =
+                Outcome.of(State.CANCELLED, "by " + by.uid() + ", without word from its hosts");
+        for (Step step : change.state().steps(job.id())) {
+            steps.stop(change, step, outcome, Signals.KILL);
+            change.state()
+                    .step(step.id())
+                    .ifPresent(
+                            left ->
+                                    change.save(
+                                            left.with(left.progress().end(outcome, change.now()))));
+        }
+        Outcome settled =
+                job.progress()
+                        .outcome()
+                        .filter(earlier -> earlier.state() != State.REQUEUED)
+                        .orElse(outcome);
+        change.save(job.with(job.progress().end(settled, change.now())));
+    }
+
+    private static boolean mayRunAgain(Job job) {
+        return job.spec().program().isBatch() && job.spec().conditions().requeueable();
+    }
+
     Reply stepEnded(Change change, Input.StepEnded ended) {
         Step active = change.state().step(ended.step()).orElse(null);
         if (active == null || !active.activeHosts().contains(ended.host())) {
@@ -122,9 +171,10 @@ final class EndManager {
 
     /** The host that failed is drained, so a batch job goes elsewhere or waits for it. */
     private static Outcome afterFailedProlog(Job job) {
-        boolean again = job.spec().program().isBatch() && job.spec().conditions().requeueable();
         return new Outcome(
-                again ? State.REQUEUED : State.FAILED, new Exit(1, 0), "the site's prolog failed");
+                mayRunAgain(job) ? State.REQUEUED : State.FAILED,
+                new Exit(1, 0),
+                "the site's prolog failed");
     }
 
     private static void finish(Change change, Job job, Instant time) {

@@ -4,6 +4,10 @@ import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.lease.Lease;
+import dev.berth.scheduler.policy.Charge;
+import dev.berth.scheduler.policy.Project;
+import dev.berth.scheduler.policy.Quality;
 
 import java.util.List;
 
@@ -12,6 +16,21 @@ public sealed interface Event {
     record JobChanged(Job job) implements Event {}
 
     record StepChanged(Step step) implements Event {}
+
+    record LeaseChanged(Lease lease) implements Event {}
+
+    /** A change to the projects, the qualities of service, or what an account has used. */
+    sealed interface OfPolicy extends Event {}
+
+    record ProjectSet(Project project) implements OfPolicy {}
+
+    record ProjectRemoved(String name) implements OfPolicy {}
+
+    record QualitySet(Quality quality) implements OfPolicy {}
+
+    record QualityRemoved(String name) implements OfPolicy {}
+
+    record Charged(Charge charge) implements OfPolicy {}
 
     /**
      * A change to a host's hardware or health. Only fences are stored: a host reports itself again

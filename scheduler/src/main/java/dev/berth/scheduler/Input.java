@@ -11,7 +11,11 @@ import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.LeaseSpec;
+import dev.berth.scheduler.policy.Project;
+import dev.berth.scheduler.policy.Quality;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -52,6 +56,25 @@ public sealed interface Input {
 
     /** Ends a job that only held hardware, with the status of the command that used it. */
     record Release(long job, Exit exit) implements Input {}
+
+    /** Ends a job without waiting for its hosts to say that its processes have gone. */
+    record Free(User by, long job) implements Input {}
+
+    record CreateLease(User user, LeaseSpec spec) implements Input {}
+
+    /** Gives a lease a new length, counted from its start. */
+    record RenewLease(String name, Duration length) implements Input {}
+
+    /** With {@code force}, its jobs are freed rather than waited for. */
+    record ReleaseLease(User by, String name, boolean force) implements Input {}
+
+    /** Adds or replaces projects and qualities of service by name, and removes others. */
+    record SetPolicy(
+            List<Project> projects,
+            List<Quality> qualities,
+            List<String> removedProjects,
+            List<String> removedQualities)
+            implements Input {}
 
     record StepEnded(StepId step, String host, Report report) implements Input {}
 

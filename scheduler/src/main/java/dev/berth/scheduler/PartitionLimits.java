@@ -9,7 +9,6 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.scheduler.job.JobSpec;
-import dev.berth.scheduler.job.Program;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -17,33 +16,17 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Applies the partitions' limits and default times to a job, which may name several of them. */
-public final class PartitionLimits {
+final class PartitionLimits {
     private PartitionLimits() {}
-
-    /** For a dry run: why a job with this request and time limit would be refused. */
-    public static Optional<Reply.Refused> refusal(
-            Cluster cluster, Request request, Optional<Duration> time) {
-        return refusal(cluster, trial(request, time)).map(Reply.Refused.class::cast);
-    }
-
-    /** For a dry run: the request as it would be queued. */
-    public static Request admitted(Cluster cluster, Request request, Optional<Duration> time) {
-        return admitted(cluster, trial(request, time)).request();
-    }
-
-    private static JobSpec trial(Request request, Optional<Duration> time) {
-        return new JobSpec("", request, time, Program.holding("/"), Map.of());
-    }
 
     /**
      * Why the job is refused, if none of its partitions takes it. The most generous one answers.
      */
-    static Optional<Reply> refusal(Cluster cluster, JobSpec spec) {
+    static Optional<Reply.Refused> refusal(Cluster cluster, JobSpec spec) {
         List<Partition> partitions = partitions(cluster, spec.request());
         if (partitions.stream().anyMatch(partition -> refusal(partition, spec).isEmpty())) {
             return Optional.empty();
@@ -58,7 +41,7 @@ public final class PartitionLimits {
                 .flatMap(partition -> refusal(partition, spec));
     }
 
-    private static Optional<Reply> refusal(Partition partition, JobSpec spec) {
+    private static Optional<Reply.Refused> refusal(Partition partition, JobSpec spec) {
         Partition.Limits limits = partition.limits();
         if (limits.closed()) {
             return refused(Refusal.PARTITION_CLOSED, partition, "takes no new jobs");
@@ -89,7 +72,7 @@ public final class PartitionLimits {
         return spec.timeLimit().flatMap(limit -> overTime(partition, limit));
     }
 
-    static Optional<Reply> overTime(Partition partition, Duration limit) {
+    static Optional<Reply.Refused> overTime(Partition partition, Duration limit) {
         return partition
                 .maxTime()
                 .filter(most -> limit.compareTo(most) > 0)
@@ -98,17 +81,22 @@ public final class PartitionLimits {
                                 refused(
                                         Refusal.TIME_LIMIT,
                                         partition,
-                                        "allows up to --time="
-                                                + (most.toDays() > 0 ? most.toDays() + "-" : "")
-                                                + String.format(
-                                                        Locale.ROOT,
-                                                        "%02d:%02d:%02d",
-                                                        most.toHoursPart(),
-                                                        most.toMinutesPart(),
-                                                        most.toSecondsPart())));
+                                        "allows up to --time=" + clock(most)));
     }
 
-    private static Optional<Reply> refused(Refusal refusal, Partition partition, String why) {
+    /** As --time takes it. */
+    static String clock(Duration time) {
+        return (time.toDays() > 0 ? time.toDays() + "-" : "")
+                + String.format(
+                        Locale.ROOT,
+                        "%02d:%02d:%02d",
+                        time.toHoursPart(),
+                        time.toMinutesPart(),
+                        time.toSecondsPart());
+    }
+
+    private static Optional<Reply.Refused> refused(
+            Refusal refusal, Partition partition, String why) {
         return Optional.of(new Reply.Refused(refusal, "partition " + partition.name() + " " + why));
     }
 

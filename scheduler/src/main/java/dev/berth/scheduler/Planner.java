@@ -1,218 +1,296 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.Placer;
-import dev.berth.placement.answer.Decision;
-import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
-import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
-import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.ledger.Calendar;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
+import dev.berth.scheduler.ledger.Ledger;
 
+import org.jspecify.annotations.Nullable;
+
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
- * Keeps later jobs off the hardware that earlier ones wait for.
+ * Backfill. The first waiting jobs each get a <em>plan</em>: the earliest start on exact hardware,
+ * around the leases and the plans before it. A later job may start only if every plan, worked out
+ * again with that job running, starts no later.
  *
- * <p>A waiting job's <em>horizon</em> is the first point, as running jobs end in their expected
- * order, at which it fits. Its <em>plan</em> is its placement there. A later job may have whatever
- * leaves each plan possible at the same horizon. It is never counted on to have ended by then, so
- * it cannot push a horizon back, and a large job cannot starve.
+ * <p>A job that waits for one with no time limit gets an undated plan, which only keeps other jobs
+ * with no limit off its hardware. So it cannot starve, and nothing dated counts on that end.
  *
- * <p>Plans are worked out only when a later job could otherwise start. A planner serves one state
- * on one thread, and must be asked in order of arrival.
+ * <p>Plans are not stored, and are worked out only when they could matter. A planner serves one
+ * state, and the cluster or one lease, on one thread. It must be asked in the queue's order.
  */
 final class Planner {
     /** Beyond so many waiting jobs, a later one may overtake. */
-    static final int MAX_PLANS = 64;
+    static final int MAX_PLANS = 32;
+
+    private static final Instant LAST_START = Instant.ofEpochMilli(Long.MAX_VALUE / 4);
 
     /**
-     * @param horizon how many running jobs have ended by then
-     * @param besideEarlier false for a job that can only run after those planned before it
+     * Whether a job can start now.
+     *
+     * @param view on which the placer gives that placement, or fails in the way that holds the job
+     *     up
+     * @param barrier what keeps it from hardware that is free
      */
-    private record Plan(Job job, int horizon, Placement placement, boolean besideEarlier) {}
+    record Attempt(
+            ClusterView view, Optional<Placement> placement, Optional<Reply.Refused> barrier) {
+        static Attempt blocked(ClusterView view) {
+            return new Attempt(view, Optional.empty(), Optional.empty());
+        }
+    }
 
     private final Placer placer;
     private final SchedulerState state;
-    private final List<Plan> plans = new ArrayList<>();
-    private final Map<String, Resources> planned = new LinkedHashMap<>();
+    private final Priorities priorities;
+    private final Instant now;
+    private final Ledger ledger;
+    private final boolean inLease;
+    private final Iterator<Long> queue;
+    private final List<Job> considered = new ArrayList<>();
+    private final Map<Long, Claim> plans = new LinkedHashMap<>();
+    private final Map<List<Object>, Optional<Instant>> lastOfGroup = new HashMap<>();
+    private Ledger withPlans;
+    private @Nullable Job next;
 
-    /** Jobs behind a planned one of their shape, and its horizon, before which they cannot fit. */
-    private final TreeMap<Long, Integer> followers = new TreeMap<>();
-
-    private final List<ClusterView> horizons = new ArrayList<>();
-    private final Iterator<Claim> endings;
-    private long lastHead;
-    private int attempts;
-
-    Planner(Placer placer, SchedulerState state) {
-        this.placer = placer;
-        this.state = state;
-        this.endings = state.ledger().claimsByEnd().iterator();
-        horizons.add(state.ledger().view());
+    /** With no name, for the cluster itself. A lease must have hardware. */
+    Planner(Placer placer, SchedulerState state, Priorities priorities, String lease, Instant now) {
+        this(
+                placer,
+                state,
+                priorities,
+                lease.isEmpty() ? state.ledger() : state.inside(lease),
+                !lease.isEmpty(),
+                priorities.all(state.waiting(lease)),
+                now);
     }
 
-    /** The view on which the job with this place in the queue must be placed. */
-    ClusterView viewFor(long position, Request request) {
-        ClusterView free = state.ledger().view();
-        Long first = state.waiting().headAfter(0);
-        if (first == null || first >= position) {
-            return free;
+    private Planner(
+            Placer placer,
+            SchedulerState state,
+            Priorities priorities,
+            Ledger ledger,
+            boolean inLease,
+            Iterator<Long> queue,
+            Instant now) {
+        this.placer = placer;
+        this.state = state;
+        this.priorities = priorities;
+        this.ledger = ledger;
+        this.inLease = inLease;
+        this.queue = queue;
+        this.now = now;
+        withPlans = ledger;
+        advance();
+    }
+
+    private void advance() {
+        next = queue.hasNext() ? state.job(queue.next()).orElseThrow() : null;
+    }
+
+    /** The ledger with the plans made so far booked on it. */
+    Ledger ledger() {
+        return withPlans;
+    }
+
+    Collection<Claim> plans() {
+        return plans.values();
+    }
+
+    /** Makes the plans that the queue is owed, up to the first job that fails the test. */
+    Planner planAll(Predicate<Job> isAhead) {
+        planAhead(isAhead, MAX_PLANS);
+        return this;
+    }
+
+    /** The job need not be in the queue. */
+    Attempt attempt(Job job) {
+        Entitlement entitlement = entitlement(job);
+        Optional<Duration> length = job.spec().timeLimit();
+        ClusterView usable = entitlement.confine(ledger.view(), List.of(job.spec().request()));
+        ClusterView free = usable;
+        Optional<Placement> best = fit(free, job);
+        if (best.isPresent() && !isFree(ledger, best.get(), length)) {
+            free = Calendar.forJobs(ledger, now).during(usable, now, length);
+            best = fit(free, job);
         }
-        Optional<Placement> best = place(free, request);
         if (best.isEmpty()) {
-            return free;
+            return Attempt.blocked(free);
+        }
+        Optional<Reply.Refused> barrier = barrier(job, best.get(), now);
+        if (barrier.isPresent()) {
+            return new Attempt(free, Optional.empty(), barrier);
         }
         // More plans only leave less, so a job that the first few shut out needs no more.
         while (true) {
-            boolean complete = planUpTo(position, Math.min(MAX_PLANS, 4 * attempts + 1));
-            if (!delaysNobody(best.get())) {
-                ClusterView rest = without(free, planned);
-                if (complete || place(rest, request).isEmpty()) {
-                    return rest;
+            boolean complete =
+                    planAhead(
+                            other -> priorities.isAhead(other, job),
+                            Math.min(MAX_PLANS, 4 * considered.size() + 1));
+            boolean clashes = !plans.isEmpty() && !isFree(withPlans, best.get(), length);
+            if (!complete && !clashes) {
+                continue;
+            }
+            if (delaysNobody(job, best.get())) {
+                if (complete) {
+                    return new Attempt(free, best, Optional.empty());
                 }
-            } else if (complete) {
-                return free;
+                continue;
+            }
+            ClusterView rest = Calendar.forJobs(withPlans, now).during(usable, now, length);
+            Optional<Placement> second = fit(rest, job);
+            if (second.isEmpty()) {
+                return Attempt.blocked(rest);
+            }
+            if (complete) {
+                barrier =
+                        delaysNobody(job, second.get())
+                                ? barrier(job, second.get(), now)
+                                : Optional.of(
+                                        new Reply.Refused(
+                                                Refusal.NO_SLOT,
+                                                "starting it now would delay a job that is ahead of"
+                                                        + " it"));
+                return new Attempt(rest, barrier.isEmpty() ? second : Optional.empty(), barrier);
             }
         }
     }
 
-    /** The plans made so far, as claims. */
-    List<Claim> claims() {
-        return plans.stream()
+    /** When and where the job would start, behind those that are ahead of it. */
+    Optional<Claim> forecast(Job job) {
+        planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
+        return plan(job, now);
+    }
+
+    /** Whether a forecast for the job has counted all that are ahead of it. */
+    boolean reaches(Job job) {
+        return planAhead(other -> priorities.isAhead(other, job), MAX_PLANS)
+                && (next == null || !priorities.isAhead(next, job));
+    }
+
+    /** Returns whether there is no more to plan. */
+    private boolean planAhead(Predicate<Job> isAhead, int most) {
+        while (next != null && isAhead.test(next) && considered.size() < most) {
+            Job job = next;
+            considered.add(job);
+            advance();
+            // A job cannot start before one just like it.
+            List<Object> group = List.of(WaitingJobs.Payer.of(job), WaitingJobs.Likeness.of(job));
+            Optional<Claim> plan =
+                    lastOfGroup
+                            .getOrDefault(group, Optional.of(now))
+                            .flatMap(first -> plan(job, first));
+            lastOfGroup.put(group, plan.map(Claim::start));
+            if (plan.isPresent()) {
+                plans.put(job.id(), plan.get());
+                withPlans = withPlans.book(plan.get());
+            }
+        }
+        return next == null || !isAhead.test(next) || considered.size() == MAX_PLANS;
+    }
+
+    /** A job that its quota holds back keeps no hardware from others. */
+    private Optional<Claim> plan(Job job, Instant first) {
+        Optional<Duration> length = job.spec().timeLimit();
+        ClusterView usable = entitlement(job).confine(ledger.view(), List.of(job.spec().request()));
+        return Calendar.forJobs(withPlans, now)
+                .earliest(usable, first, LAST_START, length, view -> fit(view, job))
+                .filter(opening -> barrier(job, opening.found(), opening.start()).isEmpty())
                 .map(
-                        plan ->
-                                new Claim(
-                                        new Holder.OfPlan(plan.job().id()),
-                                        plan.placement(),
-                                        plan.job().progress().submitted(),
-                                        Optional.empty(),
-                                        Optional.empty()))
-                .toList();
+                        opening ->
+                                claim(
+                                        new Holder.OfPlan(job.id()),
+                                        opening.found(),
+                                        opening.start(),
+                                        length));
     }
 
-    /** Returns whether there is no more to plan before that position. */
-    private boolean planUpTo(long position, int mostAttempts) {
-        for (; attempts < mostAttempts; attempts++) {
-            Long head = state.waiting().headAfter(lastHead);
-            long next =
-                    Math.min(
-                            head == null ? Long.MAX_VALUE : head,
-                            followers.isEmpty() ? Long.MAX_VALUE : followers.firstKey());
-            if (next >= position) {
-                return true;
-            }
-            Integer earliest = followers.remove(next);
-            boolean isHead = earliest == null;
-            lastHead = isHead ? next : lastHead;
-            Job job = state.job(next).orElseThrow();
-            Optional<Plan> plan = plan(job, earliest == null ? 0 : earliest, true);
-            Long follower = state.waiting().follower(job);
-            if (plan.isPresent() && follower != null) {
-                followers.put(follower, plan.get().horizon());
-            }
-            plan.or(() -> isHead && !plans.isEmpty() ? plan(job, 0, false) : Optional.empty())
-                    .ifPresent(
-                            made -> {
-                                plans.add(made);
-                                add(planned, made.placement());
-                            });
-        }
-        return attempts == MAX_PLANS;
-    }
-
-    /** Doubles the number of further jobs ended until the request fits, then bisects. */
-    private Optional<Plan> plan(Job job, int earliest, boolean besideEarlier) {
-        int running = state.ledger().claimsByEnd().size();
-        int tooFew = earliest - 1;
-        int enough = earliest;
-        Optional<Plan> found = planAt(job, enough, besideEarlier);
-        while (found.isEmpty() && enough < running) {
-            tooFew = enough;
-            enough = Math.min(running, 2 * enough - earliest + 1);
-            found = planAt(job, enough, besideEarlier);
-        }
-        while (found.isPresent() && enough - tooFew > 1) {
-            int middle = (tooFew + enough) >>> 1;
-            Optional<Plan> sooner = planAt(job, middle, besideEarlier);
-            if (sooner.isPresent()) {
-                found = sooner;
-                enough = middle;
-            } else {
-                tooFew = middle;
-            }
-        }
-        return found;
-    }
-
-    private Optional<Plan> planAt(Job job, int ended, boolean besideEarlier) {
-        while (horizons.size() <= ended) {
-            horizons.add(state.ledger().after(horizons.getLast(), endings.next()));
-        }
-        ClusterView horizon = horizons.get(ended);
-        return place(besideEarlier ? without(horizon, planned) : horizon, job.spec().request())
-                .map(placement -> new Plan(job, ended, placement, besideEarlier));
+    private static Claim claim(
+            Holder holder, Placement placement, Instant start, Optional<Duration> length) {
+        return new Claim(
+                holder,
+                placement,
+                start,
+                length.map(limit -> start.plus(limit).plus(Claim.CLEARING)),
+                Optional.empty());
     }
 
     /**
-     * A plan names exact cores, but others may serve it as well; so each is placed again around the
-     * newcomer.
+     * A plan names exact cores, but others may serve it as well; so the plans are made again around
+     * the newcomer.
      */
-    private boolean delaysNobody(Placement newcomer) {
-        Map<String, Resources> alone = new LinkedHashMap<>();
-        add(alone, newcomer);
-        Map<String, Resources> withEarlier = new LinkedHashMap<>(alone);
-        for (Plan plan : plans) {
-            ClusterView horizon = horizons.get(plan.horizon());
-            Map<String, Resources> taken = plan.besideEarlier() ? withEarlier : alone;
-            Optional<Placement> again =
-                    isFree(horizon, taken, plan.placement())
-                            ? Optional.of(plan.placement())
-                            : place(without(horizon, taken), plan.job().spec().request());
-            if (again.isEmpty()) {
-                return false;
-            }
-            add(withEarlier, again.get());
+    private boolean delaysNobody(Job job, Placement placement) {
+        Claim newcomer = claim(new Holder.OfJob(job.id()), placement, now, job.spec().timeLimit());
+        Instant end = newcomer.end().orElse(LAST_START.plusSeconds(1));
+        if (plans.values().stream().noneMatch(plan -> plan.start().isBefore(end))) {
+            return true;
         }
-        return true;
-    }
-
-    private static void add(Map<String, Resources> byHost, Placement placement) {
-        placement
-                .hosts()
-                .forEach(part -> byHost.merge(part.host(), part.resources(), Resources::plus));
-    }
-
-    private static ClusterView without(ClusterView view, Map<String, Resources> taken) {
-        ClusterView rest = view;
-        for (Map.Entry<String, Resources> part : taken.entrySet()) {
-            rest = rest.with(rest.host(part.getKey()).minus(part.getValue()));
-        }
-        return rest;
-    }
-
-    private static boolean isFree(
-            ClusterView view, Map<String, Resources> taken, Placement placement) {
-        for (HostPlacement part : placement.hosts()) {
-            Resources gone = taken.get(part.host());
-            if (gone != null && !view.host(part.host()).minus(gone).canTake(part.resources())) {
+        Planner again =
+                new Planner(
+                        placer,
+                        state,
+                        priorities,
+                        ledger.plus(
+                                new Claim(
+                                        newcomer.holder(),
+                                        placement,
+                                        now,
+                                        Optional.of(end),
+                                        Optional.empty())),
+                        inLease,
+                        considered.stream().map(Job::id).iterator(),
+                        now);
+        for (int count = 1; count <= considered.size(); count++) {
+            again.planAhead(_ -> true, count);
+            Claim before = plans.get(considered.get(count - 1).id());
+            Claim after = again.plans.get(considered.get(count - 1).id());
+            if (before != null && (after == null || after.start().isAfter(before.start()))) {
                 return false;
             }
         }
         return true;
     }
 
-    private Optional<Placement> place(ClusterView view, Request request) {
-        return placer.place(view, request) instanceof Decision.Placed(Placement placement)
-                ? Optional.of(placement)
-                : Optional.empty();
+    private boolean isFree(Ledger claims, Placement placement, Optional<Duration> length) {
+        return Calendar.forJobs(claims, now).isClearOfBookings(placement, length);
+    }
+
+    /** Within a lease there are no limits: the lease has met them. */
+    private Entitlement entitlement(Job job) {
+        return new Entitlement(state, inLease ? "" : job.spec().label(JobSpec.Label.ACCOUNT));
+    }
+
+    private Optional<Reply.Refused> barrier(Job job, Placement placement, Instant start) {
+        return entitlement(job)
+                .barrier(
+                        new Holder.OfJob(job.id()),
+                        List.of(placement),
+                        start,
+                        job.spec().timeLimit(),
+                        now);
+    }
+
+    Optional<Placement> fit(ClusterView view, Job job) {
+        return entitlement(job)
+                .search(
+                        view,
+                        usable ->
+                                Allocator.place(placer, usable, job.spec().request()).map(List::of))
+                .map(List::getFirst);
     }
 }

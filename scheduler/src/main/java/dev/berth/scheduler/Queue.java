@@ -4,22 +4,36 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
 import org.pcollections.TreePMap;
+import org.pcollections.TreePSet;
 
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The jobs that have not ended, and the indexes that follow from them alone. Immutable. */
+/**
+ * The jobs that have not ended, and the indexes that follow from them alone. Immutable.
+ *
+ * @param waiting for each lease, and under no name for the cluster itself
+ * @param inLease the jobs that name each lease
+ */
 record Queue(
         TreePMap<Long, Job> jobs,
-        WaitingJobs waiting,
+        TreePMap<String, WaitingJobs> waiting,
+        PMap<String, TreePSet<Long>> inLease,
         ActiveArrays arrays,
         Dependents dependents,
         long lastJobId) {
     static Queue after(long lastJobId) {
         return new Queue(
-                TreePMap.empty(), WaitingJobs.NONE, ActiveArrays.NONE, Dependents.NONE, lastJobId);
+                TreePMap.empty(),
+                TreePMap.empty(),
+                HashTreePMap.empty(),
+                ActiveArrays.NONE,
+                Dependents.NONE,
+                lastJobId);
     }
 
     Queue with(Job job) {
@@ -28,19 +42,44 @@ record Queue(
                 job.state().isFinal() ? jobs.minus(job.id()) : jobs.plus(job.id(), job);
         ActiveArrays parts = arrays.with(job);
         boolean full = parts.of(job.family()).isFull();
-        WaitingJobs line = before != null && competes(before) ? waiting.minus(before) : waiting;
+        TreePMap<String, WaitingJobs> lines =
+                before != null && competes(before) ? file(waiting, before, false) : waiting;
         if (full != arrays.of(job.family()).isFull()) {
             for (long id : parts.of(job.family()).waiting()) {
                 Job part = Objects.requireNonNull(all.get(id));
-                line = full || !competes(part) ? line.minus(part) : line.plus(part);
+                lines = file(lines, part, !full && competes(part));
             }
         }
         return new Queue(
                 all,
-                competes(job) && !full ? line.plus(job) : line,
+                competes(job) && !full ? file(lines, job, true) : lines,
+                fileInLease(
+                        before == null ? inLease : fileInLease(inLease, before, false),
+                        job,
+                        !job.state().isFinal()),
                 parts,
                 dependents.replace(before, job),
                 Math.max(lastJobId, job.id()));
+    }
+
+    private static TreePMap<String, WaitingJobs> file(
+            TreePMap<String, WaitingJobs> lines, Job job, boolean add) {
+        WaitingJobs before = lines.getOrDefault(job.spec().lease(), WaitingJobs.NONE);
+        WaitingJobs after = add ? before.plus(job) : before.minus(job);
+        return after.lines().isEmpty()
+                ? lines.minus(job.spec().lease())
+                : lines.plus(job.spec().lease(), after);
+    }
+
+    private static PMap<String, TreePSet<Long>> fileInLease(
+            PMap<String, TreePSet<Long>> filed, Job job, boolean add) {
+        String lease = job.spec().lease();
+        if (lease.isEmpty()) {
+            return filed;
+        }
+        TreePSet<Long> before = filed.getOrDefault(lease, TreePSet.empty());
+        TreePSet<Long> after = add ? before.plus(job.id()) : before.minus(job.id());
+        return after.isEmpty() ? filed.minus(lease) : filed.plus(lease, after);
     }
 
     private static boolean competes(Job job) {

@@ -25,5 +25,18 @@ public enum Refusal {
     /** Only a batch job can be requeued. */
     NOT_BATCH,
     /** It was submitted as not to be requeued. */
-    NOT_REQUEUEABLE
+    NOT_REQUEUEABLE,
+    /** The project is unknown, or not the user's. */
+    PROJECT,
+    /** The quality of service is unknown, or not the project's. */
+    QUALITY,
+    /** The project lacks a permission. */
+    PERMISSION,
+    /** A project's quota or a cap on one user. */
+    QUOTA,
+    UNKNOWN_LEASE,
+    NOT_LEASE_USER,
+    NAME_IN_USE,
+    /** The hardware is not free for the time. */
+    NO_SLOT
 }

@@ -4,6 +4,7 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.lease.Lease;
 
 /** The scheduler's answer to an input. */
 public sealed interface Reply {
@@ -12,6 +13,9 @@ public sealed interface Reply {
     record JobAccepted(Job job) implements Reply {}
 
     record StepAccepted(Step step) implements Reply {}
+
+    /** The lease as it now stands. */
+    record LeaseAccepted(Lease lease) implements Reply {}
 
     /**
      * The request is invalid or can never fit. The placer can explain why from this view, off the

@@ -24,6 +24,7 @@ public final class Scheduler {
     private final EndManager ends;
     private final EditManager edits;
     private final Reconciler reconciler;
+    private final LeaseManager leases;
 
     public Scheduler(Allocator allocator) {
         steps = new StepManager(allocator);
@@ -31,6 +32,7 @@ public final class Scheduler {
         ends = new EndManager(steps);
         edits = new EditManager(allocator, ends);
         reconciler = new Reconciler(ends);
+        leases = new LeaseManager(allocator, ends);
     }
 
     public Transition decide(SchedulerState state, Past past, Input input, Instant now) {
@@ -55,6 +57,13 @@ public final class Scheduler {
                                             ""));
                     case Input.Fail fail ->
                             ends.end(change, fail.job(), Outcome.of(State.FAILED, fail.note()));
+                    case Input.Free free -> free(change, free);
+                    case Input.CreateLease create ->
+                            leases.create(change, create.user(), create.spec());
+                    case Input.RenewLease renew ->
+                            leases.renew(change, renew.name(), renew.length());
+                    case Input.ReleaseLease release -> leases.release(change, release);
+                    case Input.SetPolicy policy -> PolicyManager.apply(change, policy);
                     case Input.HostReported report ->
                             HealthManager.reported(change, report.host(), report.outages());
                     case Input.Drain drain -> HealthManager.drain(change, drain);
@@ -67,6 +76,7 @@ public final class Scheduler {
         // A start can meet a dependency, and so let another job start.
         DependencyManager.followUp(change);
         while (change.takeUnblocked()) {
+            leases.review(change);
             starts.startWaiting(change);
             DependencyManager.followUp(change);
         }
@@ -81,6 +91,12 @@ public final class Scheduler {
         return any ? new Reply.Done() : new Reply.NotActive();
     }
 
+    private Reply free(Change change, Input.Free free) {
+        Optional<Job> job = change.state().job(free.job());
+        job.ifPresent(found -> ends.free(change, found, free.by()));
+        return job.isPresent() ? new Reply.Done() : new Reply.NotActive();
+    }
+
     private Reply timePassed(Change change) {
         HealthManager.liftExpired(change);
         for (Optional<Timers.Timer> first = change.state().timers().first();
@@ -93,6 +109,7 @@ public final class Scheduler {
                 case TOO_LATE ->
                         ends.stop(change, job, Outcome.of(State.DEADLINE, ""), Signals.TERMINATE);
                 case WARNING -> warn(change, job);
+                case EVICTION -> ends.evict(change, job);
                 case TIME_LIMIT -> {
                     Outcome timeout = Outcome.of(State.TIMEOUT, "");
                     if (step.equals(job.mainStep())) {
@@ -103,12 +120,13 @@ public final class Scheduler {
                 }
             }
         }
+        leases.timePassed(change);
         return new Reply.Done();
     }
 
     private void warn(Change change, Job job) {
         Conditions.Warning warning = job.spec().conditions().warning().orElseThrow();
-        change.save(job.withWarned(true));
+        change.save(job.withMarks(job.marks().withWarned(true)));
         signal(
                 change,
                 new Input.Signal(

@@ -1,5 +1,6 @@
 package dev.berth.scheduler;
 
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
@@ -9,11 +10,15 @@ import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.lease.Lease;
+import dev.berth.scheduler.lease.Slot;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.ledger.Ledger;
+import dev.berth.scheduler.policy.Account;
 
 import org.pcollections.TreePMap;
+import org.pcollections.TreePSet;
 
 import java.time.Instant;
 import java.util.Collection;
@@ -36,18 +41,24 @@ public final class SchedulerState {
     private final Ledger ledger;
     private final Timers timers;
     private final Health health;
+    private final Leases leases;
+    private final Policy policy;
 
     private SchedulerState(
             Queue queue,
             TreePMap<StepId, Step> steps,
             Ledger ledger,
             Timers timers,
-            Health health) {
+            Health health,
+            Leases leases,
+            Policy policy) {
         this.queue = queue;
         this.steps = steps;
         this.ledger = ledger;
         this.timers = timers;
         this.health = health;
+        this.leases = leases;
+        this.policy = policy;
     }
 
     /**
@@ -60,7 +71,86 @@ public final class SchedulerState {
                 TreePMap.empty(),
                 Ledger.on(cluster),
                 Timers.NONE,
-                Health.of(cluster));
+                Health.of(cluster),
+                Leases.after(0),
+                Policy.NONE);
+    }
+
+    /** For loading: the next lease gets the id after this one. */
+    public SchedulerState afterLease(long lastLeaseId) {
+        return new SchedulerState(
+                queue, steps, ledger, timers, health, Leases.after(lastLeaseId), policy);
+    }
+
+    public Cluster cluster() {
+        return ledger.view().cluster();
+    }
+
+    public Policy policy() {
+        return policy;
+    }
+
+    /** The leases that have not ended, by name. */
+    public Collection<Lease> leases() {
+        return leases.byName().values();
+    }
+
+    public Optional<Lease> lease(String name) {
+        return Optional.ofNullable(leases.byName().get(name));
+    }
+
+    /** The jobs that wait or run in a lease. */
+    public List<Job> jobsIn(String lease) {
+        return queue.inLease().getOrDefault(lease, TreePSet.empty()).stream()
+                .map(id -> job(id).orElseThrow())
+                .toList();
+    }
+
+    boolean isActive(String lease) {
+        return lease(lease).filter(found -> found.phase() == Lease.Phase.ACTIVE).isPresent();
+    }
+
+    Ledger inside(String lease) {
+        return ledger.inside(
+                new Holder.OfLease(lease), lease(lease).orElseThrow().spec().maintenance());
+    }
+
+    /**
+     * Where jobs wait that could start: the cluster itself, which has no name, and the active
+     * leases.
+     */
+    List<String> scopes() {
+        return queue.waiting().keySet().stream()
+                .filter(scope -> scope.isEmpty() || isActive(scope))
+                .toList();
+    }
+
+    Stream<Account> waitingAccounts() {
+        return waiting("").lines().keySet().stream().map(WaitingJobs.Payer::account);
+    }
+
+    List<Lease> restlessLeases() {
+        return leases.restless().values().stream().map(name -> lease(name).orElseThrow()).toList();
+    }
+
+    Optional<Lease> dueLease(Instant now) {
+        return leases.first()
+                .filter(due -> !due.time().isAfter(now))
+                .flatMap(due -> lease(due.name()));
+    }
+
+    long nextLeaseId() {
+        return leases.lastId() + 1;
+    }
+
+    /** Whose a job's or a lease's claim is. Maintenance is nobody's. */
+    Optional<Account> account(Holder holder) {
+        return switch (holder) {
+            case Holder.OfJob(long job) -> job(job).map(Account::of);
+            case Holder.OfLease(String name) ->
+                    lease(name).filter(lease -> !lease.spec().maintenance()).map(Account::of);
+            case Holder.OfStep _, Holder.OfPlan _, Holder.OfDryRun _ -> Optional.empty();
+        };
     }
 
     /** The jobs that have not ended, in order of id. */
@@ -103,20 +193,17 @@ public final class SchedulerState {
         return Optional.ofNullable(steps.get(id));
     }
 
-    /** The id of the job at the head of the queue. */
-    public Optional<Long> firstWaiting() {
-        return Optional.ofNullable(waiting().headAfter(0));
-    }
-
     public Ledger ledger() {
         return ledger;
     }
 
     /** When the scheduler must next be told that time has passed. */
     public Optional<Instant> nextDeadline() {
-        return Stream.concat(
-                        timers.first().map(Timers.Timer::time).stream(),
-                        health.nextToLift().flatMap(Fence::until).stream())
+        return Stream.of(
+                        timers.first().map(Timers.Timer::time),
+                        health.nextToLift().flatMap(Fence::until),
+                        leases.first().map(Leases.Due::time))
+                .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }
 
@@ -145,8 +232,8 @@ public final class SchedulerState {
         return timers;
     }
 
-    WaitingJobs waiting() {
-        return queue.waiting();
+    WaitingJobs waiting(String scope) {
+        return queue.waiting().getOrDefault(scope, WaitingJobs.NONE);
     }
 
     ActiveArrays arrays() {
@@ -174,8 +261,13 @@ public final class SchedulerState {
         return with(ledger.plus(claim));
     }
 
+    /** As if the claim had been released, to see what would then fit. */
+    SchedulerState without(Holder holder) {
+        return with(ledger.minus(holder));
+    }
+
     private SchedulerState with(Ledger claims) {
-        return new SchedulerState(queue, steps, claims, timers, health);
+        return new SchedulerState(queue, steps, claims, timers, health, leases, policy);
     }
 
     /** A step's event must follow its job's start and come before its job's end. */
@@ -183,6 +275,10 @@ public final class SchedulerState {
         return switch (event) {
             case Event.JobChanged(Job job) -> with(job);
             case Event.StepChanged(Step step) -> with(step);
+            case Event.LeaseChanged(Lease lease) -> with(lease);
+            case Event.OfPolicy change ->
+                    new SchedulerState(
+                            queue, steps, ledger, timers, health, leases, policy.apply(change));
             case Event.OfHost change -> with(change);
         };
     }
@@ -198,7 +294,7 @@ public final class SchedulerState {
                             : ledger.view().host(event.hostName()).host();
             hosts = ledger.with(host, changed.outages(host));
         }
-        return new SchedulerState(queue, steps, hosts, timers, changed);
+        return new SchedulerState(queue, steps, hosts, timers, changed, leases, policy);
     }
 
     private SchedulerState with(Job job) {
@@ -208,22 +304,66 @@ public final class SchedulerState {
                         ? ledger.learn(job.spec().request())
                         : ledger;
         Holder holder = new Holder.OfJob(job.id());
+        Policy charged = policy;
         if (job.state() == State.PENDING || job.state().isFinal()) {
             claims = claims.minus(holder);
-        } else if (before == null || !claims.has(holder)) {
-            claims =
-                    claims.plus(
-                            new Claim(
-                                    holder,
-                                    job.placement().orElseThrow(),
-                                    job.progress().started().orElseThrow(),
-                                    job.deadline(),
-                                    Optional.empty()));
-        } else if (!before.deadline().equals(job.deadline())) {
-            claims = claims.withEnd(holder, job.deadline());
+            charged = policy.without(holder);
+        } else if (before == null || !claims.has(holder) || !before.end().equals(job.end())) {
+            Claim claim =
+                    new Claim(
+                            holder,
+                            job.placement().orElseThrow(),
+                            job.progress().started().orElseThrow(),
+                            job.end().map(end -> end.plus(Claim.CLEARING)),
+                            Optional.of(job.spec().lease())
+                                    .filter(name -> !name.isEmpty())
+                                    .map(Holder.OfLease::new));
+            claims = claims.minus(holder).plus(claim);
+            charged = claim.parent().isPresent() ? policy : charging(claim, Account.of(job));
         }
         return new SchedulerState(
-                queue.with(job), steps, claims, timers.replace(before, job), health);
+                queue.with(job),
+                steps,
+                claims,
+                timers.replace(before, job),
+                health,
+                leases,
+                charged);
+    }
+
+    private SchedulerState with(Lease lease) {
+        Holder holder = new Holder.OfLease(lease.name());
+        Ledger claims = ledger.minus(holder);
+        Policy charged = lease.phase() == Lease.Phase.ENDED ? policy.without(holder) : policy;
+        if (lease.slot().isPresent() && lease.phase() != Lease.Phase.ENDED) {
+            Slot slot = lease.slot().get();
+            Claim claim =
+                    new Claim(
+                            holder,
+                            slot.whole(),
+                            slot.start(),
+                            Optional.of(slot.end().plus(Claim.CLEARING)),
+                            Optional.empty());
+            boolean booked = lease.phase() == Lease.Phase.BOOKED;
+            claims = booked ? claims.book(claim) : claims.plus(claim);
+            charged =
+                    booked || lease.spec().maintenance()
+                            ? policy
+                            : charging(claim, Account.of(lease));
+        }
+        return new SchedulerState(
+                queue, steps, claims, timers, health, leases.with(lease, cluster()), charged);
+    }
+
+    private Policy charging(Claim claim, Account account) {
+        return policy.holds().containsKey(claim.holder())
+                ? policy
+                : policy.holding(
+                        claim.holder(),
+                        new Policy.Hold(
+                                account,
+                                FairShare.weight(ledger.view(), claim.placement()),
+                                claim.start()));
     }
 
     private SchedulerState with(Step step) {
@@ -248,6 +388,8 @@ public final class SchedulerState {
                 step.state().isFinal() ? steps.minus(step.id()) : steps.plus(step.id(), step),
                 claims,
                 timers.with(step),
-                health);
+                health,
+                leases,
+                policy);
     }
 }

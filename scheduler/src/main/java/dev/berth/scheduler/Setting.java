@@ -2,6 +2,7 @@ package dev.berth.scheduler;
 
 import dev.berth.placement.cluster.Cluster;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 
@@ -15,15 +16,64 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
     /** How people write it. */
     public enum Kind {
         NUMBER,
-        PATH
+        PATH,
+        DURATION,
+        SWITCH
     }
 
-    public static final Setting<Long> FIRST_JOB_ID =
-            new Setting<>("first_job_id", Kind.NUMBER, Long::valueOf, 1L);
+    public static final Setting<Long> FIRST_JOB_ID = number("first_job_id", 1);
     public static final Setting<String> PROLOG = path("prolog");
     public static final Setting<String> EPILOG = path("epilog");
 
-    public static final List<Setting<?>> ALL = List.of(FIRST_JOB_ID, PROLOG, EPILOG);
+    public static final Setting<Duration> FAIR_SHARE_WEIGHT =
+            duration("fair_share_weight", Duration.ofDays(1));
+    public static final Setting<Duration> FAIR_SHARE_HALF_LIFE =
+            duration("fair_share_half_life", Duration.ofDays(7));
+    public static final Setting<Long> GPU_WEIGHT = number("gpu_weight", 16);
+    public static final Setting<Boolean> REQUIRE_PROJECT = off("require_project");
+    public static final Setting<Boolean> PREEMPTION = off("preemption");
+    public static final Setting<Duration> PREEMPTION_GRACE =
+            duration("preemption_grace", Duration.ofMinutes(2));
+
+    public static final Setting<Duration> MAX_LEASE_TIME =
+            duration("max_lease_time", Duration.ZERO);
+    public static final Setting<Long> LEASES_PER_USER = number("leases_per_user", 0);
+    public static final Setting<Long> LEASE_GPU_HOURS_PER_USER =
+            number("lease_gpu_hours_per_user", 0);
+    public static final Setting<Duration> RELEASE_UNUSED_AFTER =
+            duration("release_unused_after", Duration.ZERO);
+    public static final Setting<Duration> LEASE_WARNING =
+            duration("lease_warning", Duration.ofMinutes(15));
+
+    public static final List<Setting<?>> ALL =
+            List.of(
+                    FIRST_JOB_ID,
+                    PROLOG,
+                    EPILOG,
+                    FAIR_SHARE_WEIGHT,
+                    FAIR_SHARE_HALF_LIFE,
+                    GPU_WEIGHT,
+                    REQUIRE_PROJECT,
+                    PREEMPTION,
+                    PREEMPTION_GRACE,
+                    MAX_LEASE_TIME,
+                    LEASES_PER_USER,
+                    LEASE_GPU_HOURS_PER_USER,
+                    RELEASE_UNUSED_AFTER,
+                    LEASE_WARNING);
+
+    private static Setting<Long> number(String name, long fallback) {
+        return new Setting<>(name, Kind.NUMBER, Long::valueOf, fallback);
+    }
+
+    private static Setting<Duration> duration(String name, Duration fallback) {
+        return new Setting<>(
+                name, Kind.DURATION, text -> Duration.ofSeconds(Long.parseLong(text)), fallback);
+    }
+
+    private static Setting<Boolean> off(String name) {
+        return new Setting<>(name, Kind.SWITCH, Boolean::valueOf, false);
+    }
 
     private static Setting<String> path(String name) {
         return new Setting<>(name, Kind.PATH, Function.identity(), "");

@@ -5,7 +5,6 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Dependency;
-import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
@@ -13,12 +12,18 @@ import dev.berth.scheduler.job.User;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.Optional;
+import java.util.Set;
 
-/** Admits jobs, and starts them in order of arrival. */
+/** Admits jobs, and starts them in order of priority. */
 final class StartManager {
     /** A pass over the queue gives up after so many shapes that cannot start. */
     static final int MAX_BLOCKED_SHAPES = 500;
+
+    /** Only the first few blocked jobs may preempt. */
+    private static final int MAX_PREEMPTING = 8;
 
     private final Allocator allocator;
     private final StepManager steps;
@@ -29,12 +34,14 @@ final class StartManager {
     }
 
     Reply submit(Change change, User user, JobSpec asked) {
-        ClusterView view = change.state().ledger().view();
-        Optional<Reply> refusal = PartitionLimits.refusal(view.cluster(), asked);
+        JobSpec spec = oneAtATimeIfSingleton(Admission.completed(change.state(), user, asked));
+        Optional<Reply> refusal =
+                Admission.refusal(allocator.placer(), change.state(), user, spec)
+                        .map(Reply.class::cast);
         if (refusal.isPresent()) {
             return refusal.get();
         }
-        JobSpec spec = oneAtATimeIfSingleton(PartitionLimits.admitted(view.cluster(), asked));
+        ClusterView view = Admission.ground(change.state(), spec);
         Request request = spec.request();
         Job job =
                 DependencyManager.withEligibility(
@@ -44,9 +51,16 @@ final class StartManager {
         if (refusal.isPresent()) {
             return refusal.get();
         }
-        boolean isPlain = job.obstacle().isEmpty() && job.part().isEmpty();
+        boolean isPlain =
+                job.obstacle().isEmpty()
+                        && job.part().isEmpty()
+                        && (spec.lease().isEmpty() || change.state().isActive(spec.lease()));
         Optional<Placement> placement =
-                isPlain ? allocator.allocateNew(change.state(), request) : Optional.empty();
+                isPlain
+                        ? allocator.allocate(
+                                planner(change.state().learn(request), spec.lease(), change.now()),
+                                job)
+                        : Optional.empty();
         if (placement.isPresent()) {
             return new Reply.JobAccepted(start(change, job, placement.get()));
         }
@@ -54,7 +68,7 @@ final class StartManager {
             return new Reply.Unplaceable(view, request);
         }
         change.save(job);
-        if (!isPlain) {
+        if (!isPlain || Setting.PREEMPTION.in(change.state().cluster())) {
             DependencyManager.review(change, job);
             change.unblock();
         }
@@ -88,36 +102,52 @@ final class StartManager {
      * be no next pass, so that one has no limit.
      */
     void startWaiting(Change change) {
-        Planner planner = allocator.planner(change.state());
-        int blocked = 0;
-        long tried = 0;
-        for (Long id = change.state().waiting().headAfter(tried);
-                id != null
-                        && (blocked < MAX_BLOCKED_SHAPES
-                                || change.state().ledger().claimsByEnd().isEmpty());
-                id = change.state().waiting().headAfter(tried)) {
-            Job job = change.state().job(id).orElseThrow();
+        for (String scope : change.state().scopes()) {
+            Set<Long> blocked = new HashSet<>();
+            boolean changed;
+            do {
+                changed = startNext(change, scope, blocked);
+            } while (changed);
+        }
+    }
+
+    private Planner planner(SchedulerState state, String scope, Instant now) {
+        return new Planner(allocator.placer(), state, new Priorities(state, now), scope, now);
+    }
+
+    /** Returns whether it started a job, or began to make room for one. */
+    private boolean startNext(Change change, String scope, Set<Long> blocked) {
+        SchedulerState state = change.state();
+        Priorities priorities = new Priorities(state, change.now());
+        Planner planner = new Planner(allocator.placer(), state, priorities, scope, change.now());
+        Iterator<Long> heads = priorities.heads(state.waiting(scope));
+        while (heads.hasNext()
+                && (blocked.size() < MAX_BLOCKED_SHAPES
+                        || state.ledger().claimsByEnd().isEmpty())) {
+            Job job = state.job(heads.next()).orElseThrow();
+            if (blocked.contains(job.id())) {
+                continue;
+            }
             Optional<Placement> placement = Optional.empty();
             try {
-                placement = allocator.allocate(planner, id, job.spec().request());
+                placement = allocator.allocate(planner, job);
+                if (placement.isEmpty()
+                        && blocked.size() < MAX_PREEMPTING
+                        && new Preemption(allocator).makeRoom(change, job)) {
+                    return true;
+                }
             } catch (RuntimeException fault) {
                 // One job that trips the search must not stop all the others from ending and
                 // starting.
-                change.fault(new IllegalStateException("job " + id + " stays queued", fault));
+                change.fault(new IllegalStateException("job " + job.id() + " stays queued", fault));
             }
             if (placement.isPresent()) {
-                start(
-                        change,
-                        job.part()
-                                .map(part -> change.part(job, Indices.of(part.indices().first())))
-                                .orElse(job),
-                        placement.get());
-                planner = allocator.planner(change.state());
-            } else {
-                blocked++;
-                tried = id;
+                start(change, change.firstOf(job), placement.get());
+                return true;
             }
+            blocked.add(job.id());
         }
+        return false;
     }
 
     private Job start(Change change, Job waiting, Placement placement) {

@@ -26,6 +26,7 @@ record Timers(TreePSet<Timer> set) {
     enum Kind {
         WARNING,
         TIME_LIMIT,
+        EVICTION,
         BEGIN,
         TOO_LATE
     }
@@ -65,24 +66,22 @@ record Timers(TreePSet<Timer> set) {
         Conditions conditions = job.spec().conditions();
         if (job.state() == State.RUNNING) {
             job.deadline()
+                    .ifPresent(end -> timers.add(new Timer(end, Kind.TIME_LIMIT, job.mainStep())));
+            job.marks()
+                    .eviction()
                     .ifPresent(
-                            end -> {
-                                timers.add(new Timer(end, Kind.TIME_LIMIT, job.mainStep()));
-                                conditions
-                                        .warning()
-                                        .filter(_ -> !job.warned())
-                                        .ifPresent(
-                                                warning ->
-                                                        timers.add(
-                                                                new Timer(
-                                                                        warningTime(
-                                                                                job,
-                                                                                end.minus(
-                                                                                        warning
-                                                                                                .ahead())),
-                                                                        Kind.WARNING,
-                                                                        job.mainStep())));
-                            });
+                            eviction ->
+                                    timers.add(
+                                            new Timer(
+                                                    eviction.time(),
+                                                    Kind.EVICTION,
+                                                    job.mainStep())));
+            conditions
+                    .warning()
+                    .filter(_ -> !job.marks().warned())
+                    .flatMap(
+                            warning -> job.end().map(end -> warningTime(job, end, warning.ahead())))
+                    .ifPresent(time -> timers.add(new Timer(time, Kind.WARNING, job.mainStep())));
         } else if (job.state() == State.PENDING) {
             if (job.obstacle().equals(Optional.of(Obstacle.BEGIN_TIME))) {
                 timers.add(
@@ -111,9 +110,10 @@ record Timers(TreePSet<Timer> set) {
      * A warning that is due before the job starts would kill it before it could set a handler.
      * Slurm's comes at its next check, within half a minute.
      */
-    private static Instant warningTime(Job job, Instant asked) {
+    private static Instant warningTime(Job job, Instant end, Duration ahead) {
+        Instant asked = end.minus(ahead);
         Instant started = job.progress().started().orElseThrow();
-        Duration half = job.spec().timeLimit().orElseThrow().dividedBy(2);
+        Duration half = Duration.between(started, end).dividedBy(2);
         return asked.isAfter(started)
                 ? asked
                 : started.plus(Collections.min(List.of(half, Duration.ofSeconds(30))));

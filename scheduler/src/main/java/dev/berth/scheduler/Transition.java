@@ -11,11 +11,13 @@ public record Transition(
         SchedulerState state,
         List<Event> events,
         List<Action> actions,
+        List<Notice> notices,
         Reply reply,
         List<RuntimeException> faults) {
     public Transition {
         events = List.copyOf(events);
         actions = List.copyOf(actions);
+        notices = List.copyOf(notices);
         faults = List.copyOf(faults);
     }
 }

@@ -89,10 +89,13 @@ class QueueTest {
         long small = rig.submit(gpus(1));
         assertThat(rig.running()).containsExactly(running);
 
-        Allocator.Assessment why = rig.allocator.assess(rig.state, rig.job(small));
+        Allocator.Assessment why = rig.why(small);
         assertThat(why.answer().verdict()).isEqualTo(Verdict.LATER);
         assertThat(why.holders()).extracting(Claim::holder).contains(new Holder.OfPlan(large));
-        assertThat(rig.allocator.assessBriefly(rig.state, rig.job(small)).holders())
+        assertThat(
+                        rig.allocator
+                                .assess(rig.state, rig.job(small), rig.now, Allocator.Detail.REASON)
+                                .holders())
                 .isEqualTo(why.holders());
 
         rig.end(running);
@@ -105,8 +108,7 @@ class QueueTest {
         Supplier<Stream<Request.Shape>> promised =
                 () ->
                         rig
-                                .allocator
-                                .assess(rig.state, Request.of(gpus(2)), true)
+                                .assess(Request.of(gpus(2)))
                                 .answer()
                                 .explanation()
                                 .orElseThrow()
@@ -177,7 +179,7 @@ class QueueTest {
                                     rig.send(new Input.Submit(USER, spec(SCRIPT, 0, requirement)));
                             assertThat(
                                             rig.allocator
-                                                    .assess(rig.state, (Reply.Unplaceable) reply)
+                                                    .assess((Reply.Unplaceable) reply)
                                                     .answer()
                                                     .verdict())
                                     .isEqualTo(verdict);

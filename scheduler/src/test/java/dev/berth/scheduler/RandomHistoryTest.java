@@ -157,10 +157,33 @@ class RandomHistoryTest {
                                 needs(new Requirement.Option(Requirement.Option.Kind.EXCLUSIVE))));
         JobSpec spec = spec(random.nextBoolean() ? SCRIPT : COMMAND, random.nextInt(4), asked);
         Answer promised =
-                rig.allocator.assess(rig.state, spec.request(), random.nextInt(8) == 0).answer();
+                rig.allocator
+                        .assess(
+                                rig.state,
+                                USER,
+                                spec,
+                                rig.now.truncatedTo(ChronoUnit.MILLIS),
+                                random.nextInt(8) == 0
+                                        ? Allocator.Detail.ADVICE
+                                        : Allocator.Detail.VERDICT)
+                        .answer();
         for (Suggestion suggestion :
                 promised.explanation().map(Explanation::suggestions).orElse(List.of())) {
-            assertThat(rig.allocator.allocateNew(rig.state, suggestion.request()).isPresent())
+            assertThat(
+                            ((Reply.JobAccepted)
+                                            new Scheduler(rig.allocator)
+                                                    .decide(
+                                                            rig.state,
+                                                            RecentPast.NONE,
+                                                            new Input.Submit(
+                                                                    USER,
+                                                                    spec.withRequest(
+                                                                            suggestion.request())),
+                                                            rig.now)
+                                                    .reply())
+                                    .job()
+                                    .placement()
+                                    .isPresent())
                     .isEqualTo(suggestion.verdict() == Verdict.NOW);
         }
         Reply reply = rig.send(new Input.Submit(USER, spec));

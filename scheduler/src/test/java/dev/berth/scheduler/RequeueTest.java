@@ -17,6 +17,7 @@ import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.ledger.Claim;
 
 import org.junit.jupiter.api.Test;
 
@@ -101,7 +102,7 @@ class RequeueTest {
                                 Optional.empty())));
         assertThat(rig.state.nextDeadline()).contains(rig.now.plusSeconds(900));
         assertThat(rig.state.ledger().claimsByEnd().iterator().next().end())
-                .contains(rig.now.plusSeconds(900));
+                .contains(rig.now.plusSeconds(900).plus(Claim.CLEARING));
         assertThat(reason(rig.send(new Input.Edit(new JobTarget.Whole(job), JobEdit.hold(true)))))
                 .isEqualTo(Refusal.NOT_WAITING);
     }

@@ -114,7 +114,6 @@ class RestartTest {
         restart(Map.of("a", Set.of(rig.job(running).mainStep())), A);
         rig.end(running);
         assertThat(rig.running()).containsExactly(next);
-        assertThat(rig.allocator.assess(rig.state, rig.job(stranded)).answer().verdict())
-                .isEqualTo(Verdict.NEVER);
+        assertThat(rig.why(stranded).answer().verdict()).isEqualTo(Verdict.NEVER);
     }
 }

@@ -31,9 +31,11 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.Streams;
 import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.Lease;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,6 +55,9 @@ final class Rig {
     final Allocator allocator = new Allocator();
     final Map<Long, Job> jobs = new TreeMap<>();
     final Map<StepId, Step> steps = new TreeMap<>();
+    final Map<Long, Lease> leases = new TreeMap<>();
+    final List<Event> policy = new ArrayList<>();
+    final List<Notice> notices = new ArrayList<>();
     Instant now = Instant.parse("2026-03-02T10:00:00Z");
     SchedulerState state;
     List<Event> events = List.of();
@@ -118,10 +123,13 @@ final class Rig {
         state = transition.state();
         events = transition.events();
         actions = transition.actions();
+        notices.addAll(transition.notices());
         for (Event event : events) {
             switch (event) {
                 case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
                 case Event.StepChanged(Step step) -> steps.put(step.id(), step);
+                case Event.LeaseChanged(Lease lease) -> leases.put(lease.id(), lease);
+                case Event.OfPolicy change -> policy.add(change);
                 case Event.OfHost _ -> {}
             }
         }
@@ -207,6 +215,12 @@ final class Rig {
     SchedulerState reloaded(Cluster cluster) {
         SchedulerState loaded =
                 SchedulerState.empty(ClusterView.empty(cluster), state.nextJobId() - 1);
+        for (Event event : policy) {
+            loaded = loaded.apply(event);
+        }
+        for (Lease lease : leases.values()) {
+            loaded = loaded.apply(new Event.LeaseChanged(lease));
+        }
         for (Job job : jobs.values()) {
             loaded = loaded.apply(new Event.JobChanged(job));
         }
@@ -214,6 +228,19 @@ final class Rig {
             loaded = loaded.apply(new Event.StepChanged(step));
         }
         return loaded;
+    }
+
+    /** What a batch job with no time limit would get. */
+    Allocator.Assessment assess(Request request) {
+        return assess(spec(SCRIPT, 0).withRequest(request));
+    }
+
+    Allocator.Assessment assess(JobSpec spec) {
+        return allocator.assess(state, USER, spec, now, Allocator.Detail.ADVICE);
+    }
+
+    Allocator.Assessment why(long job) {
+        return allocator.assess(state, job(job), now, Allocator.Detail.ADVICE);
     }
 
     Job job(long id) {
@@ -243,6 +270,7 @@ final class Rig {
     private static String describe(Action action) {
         String target = action.step().id().label() + " " + action.host();
         return switch (action) {
+            case Action.Say say -> "say " + target + " " + say.text();
             case Action.Launch _ -> "launch " + target;
             case Action.Stop stop -> "stop " + target + " " + stop.signal();
             case Action.Signal signal ->

@@ -21,14 +21,11 @@ import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
-import dev.berth.placement.cluster.Cluster;
-import dev.berth.placement.request.Request;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.DryRun;
-import dev.berth.scheduler.PartitionLimits;
+import dev.berth.scheduler.job.JobSpec;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -65,9 +62,7 @@ public final class PlaceCommand extends FlaggedCommand {
 
     /** What answers the requests, and its notes on how the cluster was read. */
     private record Assessor(
-            Function<List<DryRun.Line>, Iterator<Assessment>> assess,
-            List<String> notes,
-            Cluster site) {}
+            Function<List<DryRun.Line>, Iterator<Assessment>> assess, List<String> notes) {}
 
     /** Why a request got no further than its flags. */
     private record Fault(Verdict verdict, String why) {}
@@ -88,32 +83,14 @@ public final class PlaceCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        Request request = request(caller, arguments);
+        JobSpec spec = spec(caller, arguments);
         if (arguments.has(JOBS)) {
             placeEachLine(caller, arguments);
             return ExitStatus.DONE;
         }
         boolean brief = arguments.has(BRIEF);
         Assessor assessor = assessor(caller, arguments);
-        Optional<Duration> time = JobFlags.timeLimit(arguments);
-        Optional<String> refusal = refusal(assessor.site(), request, time);
-        if (refusal.isPresent()) {
-            caller.print(
-                    (arguments.has(JSON)
-                                    ? AnswerJson.bare(Verdict.NEVER, refusal.get())
-                                    : line(Verdict.NEVER, refusal.get()))
-                            + "\n");
-            return ExitStatus.NEVER;
-        }
-        Assessment assessment =
-                assessor.assess()
-                        .apply(
-                                List.of(
-                                        new DryRun.Line(
-                                                1,
-                                                PartitionLimits.admitted(
-                                                        assessor.site(), request, time))))
-                        .next();
+        Assessment assessment = assessor.assess().apply(List.of(new DryRun.Line(1, spec))).next();
         AnswerText text = new AnswerText(assessment, assessor.notes());
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
@@ -145,16 +122,8 @@ public final class PlaceCommand extends FlaggedCommand {
                 List<String> words = ShellWords.split(texts.get(number - 1));
                 if (!words.isEmpty()) {
                     Arguments flags = LINE_PARSER.parse(words).over(arguments);
-                    Request request = request(caller, flags);
-                    Optional<Duration> time = JobFlags.timeLimit(flags);
-                    Optional<String> refusal = refusal(assessor.site(), request, time);
-                    if (refusal.isEmpty()) {
-                        lines.add(
-                                new DryRun.Line(
-                                        number,
-                                        PartitionLimits.admitted(assessor.site(), request, time)));
-                    }
-                    faults.put(number, refusal.map(why -> new Fault(Verdict.NEVER, why)));
+                    lines.add(new DryRun.Line(number, spec(caller, flags)));
+                    faults.put(number, Optional.empty());
                 }
             } catch (BadInputException fault) {
                 faults.put(
@@ -197,31 +166,22 @@ public final class PlaceCommand extends FlaggedCommand {
                     ClusterFiles.inventory(caller, arguments.values(ClusterFiles.FLAG));
             DryRun dryRun = DryRun.on(described.view(), !brief);
             return new Assessor(
-                    lines -> lines.stream().map(dryRun::assess).iterator(),
-                    described.notes(),
-                    described.view().cluster());
+                    lines -> lines.stream().map(dryRun::assess).iterator(), described.notes());
         }
         ControllerClient controller = instance.controller(caller);
-        return new Assessor(
-                lines -> controller.rehearse(lines, brief).iterator(),
-                List.of(),
-                controller.settings());
+        return new Assessor(lines -> controller.rehearse(lines, brief).iterator(), List.of());
     }
 
-    /** Why none of the request's partitions would take it. */
-    private static Optional<String> refusal(
-            Cluster site, Request request, Optional<Duration> time) {
-        return PartitionLimits.refusal(site, request, time)
-                .map(refused -> "P" + Texts.printable(refused.detail()).substring(1) + ".");
-    }
-
-    private static Request request(Caller caller, Arguments arguments) {
+    private static JobSpec spec(Caller caller, Arguments arguments) {
         if (!arguments.operands().isEmpty()) {
             throw new BadInputException(
                     Texts.quote(arguments.operands().getFirst())
                             + " is not a flag; a dry run takes flags only, as in --gpus=2");
         }
-        return BatchFlags.request(caller, arguments);
+        return JobSpec.asking(
+                BatchFlags.request(caller, arguments),
+                JobFlags.timeLimit(arguments),
+                JobFlags.labels(arguments));
     }
 
     private static String line(Assessment assessment) {

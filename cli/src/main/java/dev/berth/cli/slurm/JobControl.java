@@ -13,11 +13,13 @@ import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
+import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -128,7 +130,10 @@ final class JobControl {
     }
 
     private Reply.Refused explained(JobEdit edit) {
-        Allocator.Assessment assessment = controller.assess(edit.request().orElseThrow(), true);
+        Allocator.Assessment assessment =
+                controller.assess(
+                        JobSpec.asking(edit.request().orElseThrow(), Optional.empty(), Map.of()),
+                        true);
         return new Reply.Refused(
                 Refusal.UNPLACEABLE,
                 SlurmRefusals.firstLine(assessment.answer())

@@ -10,13 +10,11 @@ import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.text.HostLists;
 import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Verdict;
-import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.Placement;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
-import dev.berth.scheduler.PartitionLimits;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.JobSpec;
 
@@ -42,17 +40,12 @@ final class StartEstimate {
      * exit status.
      */
     static int print(Caller caller, ControllerClient controller, JobSpec spec, Dialect dialect) {
-        Cluster cluster = controller.settings();
-        Optional<Reply.Refused> refused =
-                PartitionLimits.refusal(cluster, spec.request(), spec.timeLimit());
-        if (refused.isPresent()) {
-            return fail(
-                    caller,
-                    SlurmRefusals.firstLine(refused.get().reason()),
-                    refused.get().detail() + "\n");
+        Allocator.Assessment assessment = controller.assess(spec, false);
+        Request request = assessment.request();
+        if (assessment.answer().verdict() == Verdict.NEVER && assessment.barrier().isPresent()) {
+            Reply.Refused refused = assessment.barrier().get();
+            return fail(caller, SlurmRefusals.firstLine(refused.reason()), refused.detail() + "\n");
         }
-        Request request = PartitionLimits.admitted(cluster, spec.request(), spec.timeLimit());
-        Allocator.Assessment assessment = controller.assess(request, false);
         Answer answer = assessment.answer();
         AnswerText text = new AnswerText(assessment);
         Optional<Placement> placement =

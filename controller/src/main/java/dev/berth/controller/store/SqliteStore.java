@@ -143,6 +143,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                 case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
                 case Event.StepChanged(Step step) -> steps.put(step.id(), step);
                 case Event.OfHost change -> ofHosts.add(change);
+                case Event.LeaseChanged _, Event.OfPolicy _ -> {}
             }
         }
         try {

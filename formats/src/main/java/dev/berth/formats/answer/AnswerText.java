@@ -12,6 +12,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.Allocator.Assessment;
+import dev.berth.scheduler.Reply;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Optional;
 public final class AnswerText {
     private final ClusterView view;
     private final Answer answer;
+    private final Optional<Reply.Refused> barrier;
     private final Optional<Reasons> reasons;
     private final List<String> clusterNotes;
 
@@ -34,6 +36,7 @@ public final class AnswerText {
         this.clusterNotes = List.copyOf(clusterNotes);
         view = assessment.view();
         answer = assessment.answer();
+        barrier = assessment.barrier();
         reasons = answer.explanation().map(explanation -> new Reasons(assessment, explanation));
     }
 
@@ -83,6 +86,10 @@ public final class AnswerText {
     }
 
     private String headline() {
+        if (barrier.isPresent()) {
+            String detail = Texts.printable(barrier.get().detail());
+            return detail.substring(0, 1).toUpperCase(Locale.ROOT) + detail.substring(1) + ".";
+        }
         return switch (answer.verdict()) {
             case NOW -> PlacementText.summary(view, answer.placement().orElseThrow());
             case LATER ->

@@ -45,7 +45,7 @@ final class Holders {
     }
 
     List<String> labels() {
-        return holds.stream().map(hold -> label(hold.claim.holder())).toList();
+        return holds.stream().map(hold -> hold.claim.holder().label()).toList();
     }
 
     List<String> sentences() {
@@ -61,7 +61,7 @@ final class Holders {
                             .toList();
             sentences.add(
                     "Held by "
-                            + label(hold.claim.holder())
+                            + hold.claim.holder().label()
                             + term(hold.claim)
                             + ": "
                             + Words.some(parts, 2, "and")
@@ -126,15 +126,6 @@ final class Holders {
 
     private Resources wantedOn(String host) {
         return wanted.getOrDefault(host, Resources.NONE);
-    }
-
-    private static String label(Holder holder) {
-        return switch (holder) {
-            case Holder.OfJob(long job) -> "job " + job;
-            case Holder.OfStep(var step) -> "step " + step.label();
-            case Holder.OfPlan(long job) -> "waiting job " + job;
-            case Holder.OfDryRun(int line) -> "line " + line;
-        };
     }
 
     private String inTheWay(HostPlacement holder, Resources wanted) {

@@ -3,7 +3,9 @@ package dev.berth.scheduler.job;
 import dev.berth.placement.view.Placement;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A job, or some waiting elements of an array. It holds hardware from its start until all of its
@@ -12,7 +14,6 @@ import java.util.Optional;
  * @param attempt counts the job's runs from 0, and is part of every launch
  * @param stepCount how many numbered steps it has had
  * @param eligible since when its conditions have let it start
- * @param warned whether this run has had its warning signal
  */
 public record Job(
         long id,
@@ -24,7 +25,7 @@ public record Job(
         int stepCount,
         Optional<ArrayPart> part,
         Optional<Instant> eligible,
-        boolean warned) {
+        Marks marks) {
     public static Job submitted(long id, User user, JobSpec spec, Instant time) {
         boolean runsCommand = !spec.program().isBatch() && !spec.program().isHolding();
         return new Job(
@@ -37,7 +38,7 @@ public record Job(
                 runsCommand ? 1 : 0,
                 spec.array().map(array -> new ArrayPart(id, array.indices())),
                 Optional.of(time),
-                false);
+                Marks.NONE);
     }
 
     public State state() {
@@ -72,6 +73,13 @@ public record Job(
         return progress.deadline(spec.timeLimit());
     }
 
+    /** When it will be stopped: at its time limit, or sooner to give way. */
+    public Optional<Instant> end() {
+        return Stream.concat(
+                        deadline().stream(), marks.eviction().map(Marks.Eviction::time).stream())
+                .min(Comparator.naturalOrder());
+    }
+
     public StepId step(int number) {
         return new StepId(id, attempt, number);
     }
@@ -87,12 +95,12 @@ public record Job(
 
     public Job with(Progress progress) {
         return new Job(
-                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, marks);
     }
 
     public Job with(JobSpec spec) {
         return new Job(
-                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, marks);
     }
 
     public Job with(Conditions conditions) {
@@ -101,12 +109,12 @@ public record Job(
 
     public Job withEligible(Optional<Instant> eligible) {
         return new Job(
-                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, marks);
     }
 
-    public Job withWarned(boolean warned) {
+    public Job withMarks(Marks marks) {
         return new Job(
-                id, user, spec, attempt, progress, placement, stepCount, part, eligible, warned);
+                id, user, spec, attempt, progress, placement, stepCount, part, eligible, marks);
     }
 
     /** A record like this one, for these elements of its array. */
@@ -121,7 +129,7 @@ public record Job(
                 stepCount,
                 Optional.of(new ArrayPart(family(), indices)),
                 eligible,
-                warned);
+                marks);
     }
 
     public Job start(Placement given, Instant time) {
@@ -135,21 +143,12 @@ public record Job(
                 stepCount,
                 part,
                 eligible,
-                warned);
+                marks);
     }
 
     public Job withAnotherStep() {
         return new Job(
-                id,
-                user,
-                spec,
-                attempt,
-                progress,
-                placement,
-                stepCount + 1,
-                part,
-                eligible,
-                warned);
+                id, user, spec, attempt, progress, placement, stepCount + 1, part, eligible, marks);
     }
 
     /** Waiting for its next run. As in Slurm, that counts as submitted now. */
@@ -164,6 +163,6 @@ public record Job(
                 0,
                 part,
                 Optional.empty(),
-                false);
+                Marks.NONE);
     }
 }

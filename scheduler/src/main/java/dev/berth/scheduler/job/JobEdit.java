@@ -56,7 +56,9 @@ public record JobEdit(
                 || held.isPresent()
                 || begin.isPresent()
                 || dependencies.isPresent()
-                || nice.isPresent();
+                || nice.isPresent()
+                || labels.containsKey(JobSpec.Label.LEASE)
+                || labels.containsKey(JobSpec.Label.ACCOUNT);
     }
 
     public JobSpec applyTo(JobSpec spec) {

@@ -3,13 +3,14 @@ package dev.berth.scheduler.job;
 import dev.berth.placement.request.Request;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * A job as it was submitted, or last edited.
  *
- * @param labels words that are kept and shown but decide nothing
+ * @param labels the names and words that go with it
  */
 public record JobSpec(
         String name,
@@ -21,9 +22,14 @@ public record JobSpec(
         Optional<JobArray> array) {
     /** What a label is for. */
     public enum Label {
+        /** Its project. */
         ACCOUNT,
         COMMENT,
-        QOS
+        QOS,
+        /** The lease that it runs in. */
+        LEASE,
+        MAIL_TYPE,
+        MAIL_USER
     }
 
     public JobSpec {
@@ -42,6 +48,23 @@ public record JobSpec(
 
     public String label(Label label) {
         return labels.getOrDefault(label, "");
+    }
+
+    /** A job that is only tried. */
+    public static JobSpec asking(
+            Request request, Optional<Duration> timeLimit, Map<Label, String> labels) {
+        return new JobSpec("", request, timeLimit, Program.holding("/"), labels);
+    }
+
+    /** Empty if it runs on the cluster's own hardware. */
+    public String lease() {
+        return label(Label.LEASE);
+    }
+
+    public JobSpec withLabel(Label label, String text) {
+        Map<Label, String> all = new HashMap<>(labels);
+        all.put(label, text);
+        return new JobSpec(name, request, timeLimit, program, all, conditions, array);
     }
 
     public JobSpec withRequest(Request request) {

@@ -15,12 +15,22 @@ public enum State {
     /** It could no longer have ended by its deadline. */
     DEADLINE,
     /** Stopped so that its job can run again. Only a step ends so; the job goes back to waiting. */
-    REQUEUED;
+    REQUEUED,
+    /** Evicted for another job, and not to be run again. */
+    PREEMPTED;
 
     public boolean isFinal() {
         return switch (this) {
             case PENDING, RUNNING, COMPLETING -> false;
-            case COMPLETED, FAILED, CANCELLED, TIMEOUT, HOST_FAILED, DEADLINE, REQUEUED -> true;
+            case COMPLETED,
+                    FAILED,
+                    CANCELLED,
+                    TIMEOUT,
+                    HOST_FAILED,
+                    DEADLINE,
+                    REQUEUED,
+                    PREEMPTED ->
+                    true;
         };
     }
 }

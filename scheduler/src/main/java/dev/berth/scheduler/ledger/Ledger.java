@@ -6,9 +6,10 @@ import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
-import dev.berth.scheduler.job.StepId;
+import dev.berth.placement.view.Resources;
 
 import org.pcollections.HashTreePMap;
 import org.pcollections.HashTreePSet;
@@ -16,61 +17,101 @@ import org.pcollections.PMap;
 import org.pcollections.PSet;
 import org.pcollections.TreePSet;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Every claim, and the views of what they leave free. Immutable and persistent, so any thread may
- * keep and read one.
+ * Every claim, and what they leave free now. A claim is <em>held</em> from its start until its
+ * release, and <em>booked</em> before that. {@link Calendar} reads the ledger for other times.
+ * Immutable and persistent, so any thread may keep and read one.
  */
 public final class Ledger {
-    /**
-     * The expected order of release: by time limit, then by age. No two claims on the cluster tie.
-     */
-    private static final Comparator<Claim> SOONEST_FIRST =
-            Comparator.<Claim, Instant>comparing(claim -> claim.end().orElse(Instant.MAX))
+    private static final Comparator<Claim> BY_HOLDER =
+            Comparator.comparing(Claim::holder, Ledger::compare);
+    private static final Comparator<Claim> BY_END =
+            Comparator.comparingLong(Claim::endMillis)
                     .thenComparing(Claim::start)
-                    .thenComparingLong(Ledger::jobOf);
+                    .thenComparing(BY_HOLDER);
+    private static final Comparator<Claim> BY_START =
+            Comparator.comparing(Claim::start).thenComparing(BY_HOLDER);
 
+    /** A claim's part on one host. Times are in milliseconds. */
+    record Hold(Claim claim, Resources resources, long start, long end, boolean held) {}
+
+    /** The claims on the cluster itself. */
+    private record Index(
+            TreePSet<Claim> byEnd, TreePSet<Claim> booked, PMap<String, List<Hold>> byHost) {
+        static final Index EMPTY =
+                new Index(TreePSet.empty(BY_END), TreePSet.empty(BY_START), HashTreePMap.empty());
+
+        Index plus(Claim claim, boolean held) {
+            PMap<String, List<Hold>> hosts = byHost;
+            for (HostPlacement part : claim.placement().hosts()) {
+                List<Hold> holds = new ArrayList<>(hosts.getOrDefault(part.host(), List.of()));
+                holds.add(
+                        new Hold(
+                                claim,
+                                part.resources(),
+                                claim.start().toEpochMilli(),
+                                claim.endMillis(),
+                                held));
+                hosts = hosts.plus(part.host(), holds);
+            }
+            return new Index(byEnd.plus(claim), held ? booked : booked.plus(claim), hosts);
+        }
+
+        Index minus(Claim claim) {
+            PMap<String, List<Hold>> hosts = byHost;
+            for (HostPlacement part : claim.placement().hosts()) {
+                List<Hold> holds = new ArrayList<>(hosts.getOrDefault(part.host(), List.of()));
+                holds.removeIf(hold -> hold.claim().holder().equals(claim.holder()));
+                hosts = holds.isEmpty() ? hosts.minus(part.host()) : hosts.plus(part.host(), holds);
+            }
+            return new Index(byEnd.minus(claim), booked.minus(claim), hosts);
+        }
+    }
+
+    private final ClusterView unclaimed;
     private final ClusterView free;
     private final PMap<Holder, Claim> claims;
-    private final TreePSet<Claim> onCluster;
+    private final Index index;
     private final PMap<Holder, PSet<Holder>> children;
 
     private Ledger(
+            ClusterView unclaimed,
             ClusterView free,
             PMap<Holder, Claim> claims,
-            TreePSet<Claim> onCluster,
+            Index index,
             PMap<Holder, PSet<Holder>> children) {
+        this.unclaimed = unclaimed;
         this.free = free;
         this.claims = claims;
-        this.onCluster = onCluster;
+        this.index = index;
         this.children = children;
     }
 
-    /** No claims, on a cluster of which only what is out of service is not free. */
+    /** Jobs by id, which is nearly by age. */
+    private static int compare(Holder one, Holder other) {
+        if (one instanceof Holder.OfJob(long first) && other instanceof Holder.OfJob(long second)) {
+            return Long.compare(first, second);
+        }
+        return one.equals(other) ? 0 : one.label().compareTo(other.label());
+    }
+
+    /** No claims. What the view has as taken stays so. */
     public static Ledger on(ClusterView unclaimed) {
         return new Ledger(
-                unclaimed,
-                HashTreePMap.empty(),
-                TreePSet.empty(SOONEST_FIRST),
-                HashTreePMap.empty());
+                unclaimed, unclaimed, HashTreePMap.empty(), Index.EMPTY, HashTreePMap.empty());
     }
 
-    private static long jobOf(Claim claim) {
-        return switch (claim.holder()) {
-            case Holder.OfJob(long job) -> job;
-            case Holder.OfPlan(long job) -> job;
-            case Holder.OfDryRun(int line) -> line;
-            case Holder.OfStep(StepId step) -> step.job();
-        };
-    }
-
-    /** What is free now on the cluster. */
+    /** What is free at this moment. */
     public ClusterView view() {
         return free;
     }
@@ -83,67 +124,165 @@ public final class Ledger {
     /** What is free now within a claim. */
     public ClusterView view(Holder parent) {
         ClusterView view = whole(parent);
-        for (Holder child : children.getOrDefault(parent, HashTreePSet.empty())) {
-            view = view.minus(present(requireNonNull(claims.get(child)).placement()));
+        for (Claim child : children(parent)) {
+            view = view.minus(present(child.placement()));
         }
         return view;
     }
 
-    /** The claims on the cluster itself, in the order in which they are expected to end. */
-    public Collection<Claim> claimsByEnd() {
-        return onCluster;
+    /**
+     * A lease's hardware as a ledger of its own, with its jobs as the claims. What is out of
+     * service there stays so, and so does what another claim has yet to give up.
+     */
+    public Ledger inside(Holder lease, boolean overlapsJobs) {
+        Claim own = requireNonNull(claims.get(lease));
+        ClusterView view = whole(lease);
+        Set<Claim> outsiders = new LinkedHashSet<>();
+        for (HostView host : view.hosts()) {
+            view = view.with(host.withOutages(free.host(host.name()).outages()));
+            for (Hold hold : holds(host.name())) {
+                if (hold.held()
+                        && !hold.claim().equals(own)
+                        && (overlapsJobs || hold.end() <= own.start().toEpochMilli())) {
+                    outsiders.add(hold.claim());
+                }
+            }
+        }
+        Ledger inner = on(view);
+        for (Claim claim : Stream.concat(children(lease).stream(), outsiders.stream()).toList()) {
+            inner =
+                    inner.plus(
+                            new Claim(
+                                    claim.holder(),
+                                    claim.placement(),
+                                    claim.start(),
+                                    claim.end(),
+                                    Optional.empty()));
+        }
+        return inner;
     }
 
-    /** What would be free in a view of this ledger's once the claim has ended. */
-    public ClusterView after(ClusterView view, Claim claim) {
-        return view.release(present(claim.placement()));
+    public List<Claim> children(Holder parent) {
+        return children.getOrDefault(parent, HashTreePSet.empty()).stream()
+                .map(child -> requireNonNull(claims.get(child)))
+                .sorted(BY_HOLDER)
+                .toList();
+    }
+
+    /**
+     * The claims on the cluster itself, held or booked, in the order in which they are expected to
+     * end.
+     */
+    public Collection<Claim> claimsByEnd() {
+        return index.byEnd();
+    }
+
+    /** The claims on one host, held or booked, but for those inside another. */
+    public List<Claim> claimsOn(String host) {
+        return holds(host).stream().map(Hold::claim).toList();
+    }
+
+    public Optional<Claim> claim(Holder holder) {
+        return Optional.ofNullable(claims.get(holder));
     }
 
     public boolean has(Holder holder) {
         return claims.containsKey(holder);
     }
 
-    /** Records a claim. Whether it was free is for the allocator to have checked. */
+    public boolean isBooked(Claim claim) {
+        return index.booked().contains(claim);
+    }
+
+    /** In order of start. */
+    Collection<Claim> booked() {
+        return index.booked();
+    }
+
+    List<Hold> holds(String host) {
+        return index.byHost().getOrDefault(host, List.of());
+    }
+
+    /** What is taken on the host by no claim. */
+    Resources background(String host) {
+        return unclaimed.contains(host) ? unclaimed.host(host).taken() : Resources.NONE;
+    }
+
+    /** Records a claim as held. Whether it was free is for the allocator to have checked. */
     public Ledger plus(Claim claim) {
         PMap<Holder, Claim> more = claims.plus(claim.holder(), claim);
         if (claim.parent().isEmpty()) {
             return new Ledger(
-                    free.minus(present(claim.placement())), more, onCluster.plus(claim), children);
+                    unclaimed,
+                    free.minus(present(claim.placement())),
+                    more,
+                    index.plus(claim, true),
+                    children);
         }
         Holder parent = claim.parent().get();
-        PSet<Holder> siblings = children.getOrDefault(parent, HashTreePSet.empty());
         return new Ledger(
-                free, more, onCluster, children.plus(parent, siblings.plus(claim.holder())));
+                unclaimed,
+                free,
+                more,
+                index,
+                children.plus(
+                        parent,
+                        children.getOrDefault(parent, HashTreePSet.empty()).plus(claim.holder())));
     }
 
-    /** A claim on the cluster, with a new end. */
-    public Ledger withEnd(Holder holder, Optional<Instant> end) {
-        Claim before = requireNonNull(claims.get(holder));
-        Claim after = new Claim(holder, before.placement(), before.start(), end, before.parent());
+    /** Records a claim on the cluster that has yet to start. */
+    public Ledger book(Claim claim) {
         return new Ledger(
-                free, claims.plus(holder, after), onCluster.minus(before).plus(after), children);
+                unclaimed,
+                free,
+                claims.plus(claim.holder(), claim),
+                index.plus(claim, false),
+                children);
     }
 
-    /** Releases the holder's claim, if it has one. */
+    /**
+     * Removes the holder's claim, if it has one. Claims inside it stay, for a claim that takes its
+     * place.
+     */
     public Ledger minus(Holder holder) {
         Claim claim = claims.get(holder);
         if (claim == null) {
             return this;
         }
-        if (claim.parent().isEmpty()) {
+        if (claim.parent().isPresent()) {
+            Holder parent = claim.parent().get();
+            PSet<Holder> siblings = requireNonNull(children.get(parent)).minus(holder);
             return new Ledger(
-                    after(free, claim),
+                    unclaimed,
+                    free,
                     claims.minus(holder),
-                    onCluster.minus(claim),
-                    children.minus(holder));
+                    index,
+                    siblings.isEmpty() ? children.minus(parent) : children.plus(parent, siblings));
         }
-        Holder parent = claim.parent().get();
-        PSet<Holder> siblings = requireNonNull(children.get(parent));
-        return new Ledger(
-                free,
-                claims.minus(holder),
-                onCluster,
-                children.plus(parent, siblings.minus(holder)));
+        Index rest = index.minus(claim);
+        ClusterView view = free;
+        for (HostPlacement part :
+                isBooked(claim) ? List.<HostPlacement>of() : present(claim.placement()).hosts()) {
+            HostView host = view.host(part.host()).release(part.resources());
+            // A lease can overlap what is late to end, and then the same cores and devices are held
+            // twice.
+            for (Hold other : rest.byHost().getOrDefault(part.host(), List.of())) {
+                if (other.held()
+                        && (holder instanceof Holder.OfLease
+                                || other.claim().holder() instanceof Holder.OfLease)) {
+                    host =
+                            host.minus(
+                                    new Resources(
+                                            other.resources().cpus(),
+                                            Map.of(),
+                                            0,
+                                            other.resources().devices(),
+                                            Map.of()));
+                }
+            }
+            view = view.with(host);
+        }
+        return new Ledger(unclaimed, view, claims.minus(holder), rest, children);
     }
 
     /**
@@ -157,15 +296,16 @@ public final class Ledger {
             view = free.on(free.cluster().withHosts(hosts));
         }
         return new Ledger(
+                unclaimed,
                 view.with(view.host(host.name()).withOutages(outages)),
                 claims,
-                onCluster,
+                index,
                 children);
     }
 
     /** Tells the packing policy that a request arrived. */
     public Ledger learn(Request request) {
-        return new Ledger(free.learn(request), claims, onCluster, children);
+        return new Ledger(unclaimed, free.learn(request), claims, index, children);
     }
 
     /** A job may outlive its host's place in the cluster file. */

@@ -106,6 +106,16 @@ public final class SlurmRefusals {
             case NOT_WAITING -> "Job is no longer pending execution";
             case STILL_WAITING -> "Job is pending execution";
             case NOT_BATCH -> "Only batch jobs are accepted or processed";
+            case PROJECT -> "Invalid account or account/partition combination specified";
+            case QUALITY -> "Invalid qos specification";
+            case PERMISSION -> "Access/permission denied";
+            case QUOTA ->
+                    "Job violates accounting/QOS policy (job submit limit, user's size and/or time"
+                            + " limits)";
+            case UNKNOWN_LEASE -> "Requested reservation is invalid";
+            case NOT_LEASE_USER -> "Access denied to requested reservation";
+            case NAME_IN_USE -> "Duplicate reservation name";
+            case NO_SLOT -> "Requested nodes are busy";
             case NOT_REQUEUEABLE -> "Requested operation is presently disabled";
         };
     }

@@ -188,7 +188,7 @@ public record JobRow(
     Exit exit() {
         return switch (job.state()) {
             case COMPLETED, FAILED, HOST_FAILED -> job.progress().exit();
-            case PENDING, RUNNING, COMPLETING, CANCELLED, TIMEOUT, DEADLINE, REQUEUED ->
+            case PENDING, RUNNING, COMPLETING, CANCELLED, TIMEOUT, DEADLINE, REQUEUED, PREEMPTED ->
                     Exit.SUCCESS;
         };
     }
@@ -203,7 +203,7 @@ public record JobRow(
             case TIMEOUT -> "TimeLimit";
             case HOST_FAILED -> "NodeDown";
             case DEADLINE -> "DeadLine";
-            case RUNNING, COMPLETING, COMPLETED, CANCELLED, REQUEUED -> "None";
+            case RUNNING, COMPLETING, COMPLETED, CANCELLED, REQUEUED, PREEMPTED -> "None";
         };
     }
 

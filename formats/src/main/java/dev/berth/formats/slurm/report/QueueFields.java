@@ -211,7 +211,14 @@ public final class QueueFields {
                     "("
                             + row.reason()
                             + (row.explanation().isEmpty() ? ")" : ") " + row.explanation());
-            case RUNNING, COMPLETING, COMPLETED, CANCELLED, HOST_FAILED, DEADLINE, REQUEUED ->
+            case RUNNING,
+                    COMPLETING,
+                    COMPLETED,
+                    CANCELLED,
+                    HOST_FAILED,
+                    DEADLINE,
+                    REQUEUED,
+                    PREEMPTED ->
                     JobRow.hostList(row.job().placement());
         };
     }

@@ -1,0 +1,129 @@
+package dev.berth.scheduler;
+
+import dev.berth.scheduler.WaitingJobs.Line;
+import dev.berth.scheduler.WaitingJobs.Payer;
+import dev.berth.scheduler.WaitingJobs.Ticket;
+import dev.berth.scheduler.job.Job;
+
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePSet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The order of the queue at one moment. Priority is counted in minutes of waiting: a job's age,
+ * plus a head start for its fair share and its quality of service, less its nice value. Age has no
+ * cap, so nothing waits for ever. For one thread.
+ */
+public final class Priorities {
+    private static final long MINUTE = 60_000;
+
+    /** The parts of a job's priority, in minutes. */
+    public record Priority(long age, long fairShare, long quality, long nice) {
+        public long total() {
+            return age + fairShare + quality - nice;
+        }
+    }
+
+    private record Cursor(Ticket ticket, long headStart, Iterator<Ticket> rest) {}
+
+    private final SchedulerState state;
+    private final Instant now;
+    private @Nullable FairShare fairShare;
+
+    public Priorities(SchedulerState state, Instant now) {
+        this.state = state;
+        this.now = now;
+    }
+
+    public Priority of(Job job) {
+        Payer payer = Payer.of(job);
+        return new Priority(
+                job.eligible()
+                        .map(
+                                since ->
+                                        Math.max(
+                                                0,
+                                                Duration.between(
+                                                                since,
+                                                                job.progress()
+                                                                        .started()
+                                                                        .orElse(now))
+                                                        .toMinutes()))
+                        .orElse(0L),
+                fairShareMinutes(payer),
+                state.policy().quality(payer.quality()).priority(),
+                job.spec().conditions().nice());
+    }
+
+    /** The job at the head of the queue for the cluster's own hardware. */
+    public Optional<Long> first() {
+        return ordered(state.waiting(""), Line::heads).findFirst().map(Ticket::id);
+    }
+
+    private long fairShareMinutes(Payer payer) {
+        if (fairShare == null) {
+            fairShare = new FairShare(state, now);
+        }
+        return Math.round(
+                fairShare.factor(payer.account())
+                        * Setting.FAIR_SHARE_WEIGHT.in(state.cluster()).toMinutes());
+    }
+
+    private long headStart(Payer payer) {
+        return MINUTE
+                * (fairShareMinutes(payer) + state.policy().quality(payer.quality()).priority());
+    }
+
+    /** The first of each group, best first. */
+    Iterator<Long> heads(WaitingJobs waiting) {
+        return ordered(waiting, Line::heads).map(Ticket::id).iterator();
+    }
+
+    Iterator<Long> all(WaitingJobs waiting) {
+        return ordered(waiting, Line::all).map(Ticket::id).iterator();
+    }
+
+    /** Whether one job comes before another, which need not be in the queue. */
+    boolean isAhead(Job one, Job other) {
+        long lead =
+                Payer.of(one).equals(Payer.of(other))
+                        ? 0
+                        : headStart(Payer.of(one)) - headStart(Payer.of(other));
+        return Ticket.of(one).earlierBy(lead).compareTo(Ticket.of(other)) < 0;
+    }
+
+    private Stream<Ticket> ordered(WaitingJobs waiting, Function<Line, TreePSet<Ticket>> tickets) {
+        PriorityQueue<Cursor> cursors = new PriorityQueue<>(Comparator.comparing(Cursor::ticket));
+        waiting.lines()
+                .forEach(
+                        (payer, line) ->
+                                advance(
+                                        cursors,
+                                        waiting.lines().size() == 1 ? 0 : headStart(payer),
+                                        tickets.apply(line).iterator()));
+        return Stream.iterate(
+                        cursors.poll(),
+                        Objects::nonNull,
+                        last -> {
+                            advance(cursors, last.headStart(), last.rest());
+                            return cursors.poll();
+                        })
+                .map(Cursor::ticket);
+    }
+
+    private static void advance(
+            PriorityQueue<Cursor> cursors, long headStart, Iterator<Ticket> rest) {
+        if (rest.hasNext()) {
+            cursors.add(new Cursor(rest.next().earlierBy(headStart), headStart, rest));
+        }
+    }
+}

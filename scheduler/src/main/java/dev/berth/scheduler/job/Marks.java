@@ -1,0 +1,29 @@
+package dev.berth.scheduler.job;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * What the scheduler has noted about one run of a job.
+ *
+ * @param warned whether it has had its warning signal
+ * @param preempting whether others have been evicted for it
+ */
+public record Marks(boolean warned, boolean preempting, Optional<Eviction> eviction) {
+    public static final Marks NONE = new Marks(false, false, Optional.empty());
+
+    /** It must give way to another job at this time. */
+    public record Eviction(long by, Instant time) {}
+
+    public Marks withWarned(boolean warned) {
+        return new Marks(warned, preempting, eviction);
+    }
+
+    public Marks asPreempting() {
+        return new Marks(warned, true, eviction);
+    }
+
+    public Marks evicted(Optional<Eviction> eviction) {
+        return new Marks(warned, preempting, eviction);
+    }
+}

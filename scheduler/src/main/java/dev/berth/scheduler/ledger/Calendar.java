@@ -1,0 +1,307 @@
+package dev.berth.scheduler.ledger;
+
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Placement;
+import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.ledger.Ledger.Hold;
+
+import org.jspecify.annotations.Nullable;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What a ledger leaves free throughout a window of time. Each method starts from a view of the
+ * ledger's hosts, and keeps that view's outages, so a caller can hide what it may not use.
+ * Immutable.
+ *
+ * <p>A claim that is still held after its end is in doubt. A lease never counts on it ending. A
+ * plan expects it to for a while.
+ */
+public final class Calendar {
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final long PATIENCE = Duration.ofMinutes(10).toMillis();
+
+    /** What fits, and from when. */
+    public record Opening<T>(Instant start, T found) {}
+
+    private record Moment(long time, ClusterView view) {}
+
+    private record Ending(long time, Claim claim) {}
+
+    private final Ledger ledger;
+    private final long now;
+    private final boolean forPlans;
+
+    private Calendar(Ledger ledger, Instant now, boolean forPlans) {
+        this.ledger = ledger;
+        this.now = now.toEpochMilli();
+        this.forPlans = forPlans;
+    }
+
+    public static Calendar forJobs(Ledger ledger, Instant now) {
+        return new Calendar(ledger, now, true);
+    }
+
+    public static Calendar forLeases(Ledger ledger, Instant now) {
+        return new Calendar(ledger, now, false);
+    }
+
+    /** The window of something that starts then and lasts so long, or for ever. */
+    private static long until(long start, Optional<Duration> length) {
+        return length.isPresent() ? start + length.get().plus(Claim.CLEARING).toMillis() : NEVER;
+    }
+
+    private long end(long booked, boolean held) {
+        if (!held || booked > now) {
+            return booked;
+        }
+        return !forPlans
+                ? NEVER
+                : now - booked < PATIENCE
+                        ? now + Claim.CLEARING.toMillis()
+                        : Claim.UNDATED.toEpochMilli();
+    }
+
+    private boolean overlaps(Hold hold, long from, long until) {
+        return (hold.held() || hold.start() < until) && end(hold.end(), hold.held()) > from;
+    }
+
+    /** Whether a placement that is free now stays so for this long. */
+    public boolean isClearOfBookings(Placement placement, Optional<Duration> length) {
+        long until = until(now, length);
+        for (HostPlacement part :
+                ledger.booked().isEmpty() ? List.<HostPlacement>of() : placement.hosts()) {
+            if (!during(ledger.view().host(part.host()), now, until).canTake(part.resources())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The claims that keep the placement from being free throughout the window. */
+    public List<Claim> inTheWay(Placement placement, Instant start, Optional<Duration> length) {
+        long from = start.toEpochMilli();
+        long until = until(from, length);
+        Set<Claim> claims = new LinkedHashSet<>();
+        for (HostPlacement part : placement.hosts()) {
+            if (ledger.view().contains(part.host())
+                    && !during(ledger.view().host(part.host()), from, until)
+                            .withOutages(List.of())
+                            .canTake(part.resources())) {
+                List<Hold> touching =
+                        ledger.holds(part.host()).stream()
+                                .filter(
+                                        hold ->
+                                                overlaps(hold, from, until)
+                                                        && hold.resources()
+                                                                .touches(part.resources()))
+                                .toList();
+                List<Hold> sharing =
+                        touching.stream()
+                                .filter(
+                                        hold ->
+                                                hold.resources()
+                                                                .cpus()
+                                                                .intersects(part.resources().cpus())
+                                                        || !Collections.disjoint(
+                                                                hold.resources().deviceNames(),
+                                                                part.resources().deviceNames()))
+                                .toList();
+                (sharing.isEmpty() ? touching : sharing).forEach(hold -> claims.add(hold.claim()));
+            }
+        }
+        return List.copyOf(claims);
+    }
+
+    /** The claims on these hosts at any time in the window. */
+    public Stream<Claim> claimsOn(
+            Collection<String> hosts, Instant start, Optional<Duration> length) {
+        long from = start.toEpochMilli();
+        return hosts.stream()
+                .flatMap(host -> ledger.holds(host).stream())
+                .filter(hold -> overlaps(hold, from, until(from, length)))
+                .map(Hold::claim)
+                .distinct();
+    }
+
+    public ClusterView during(ClusterView view, Instant start, Optional<Duration> length) {
+        return new Sweep(view, start.toEpochMilli(), length).view;
+    }
+
+    /**
+     * The first start, from {@code first} to {@code last}, at which something fits.
+     *
+     * <p>Only a claim's end can make room, and only a booking that comes into the window can take
+     * it away. So between bookings it is enough to try the last end, and to bisect if that fits.
+     */
+    public <T> Optional<Opening<T>> earliest(
+            ClusterView view,
+            Instant first,
+            Instant last,
+            Optional<Duration> length,
+            Function<ClusterView, Optional<T>> fit) {
+        Sweep sweep = new Sweep(view, first.toEpochMilli(), length);
+        List<Moment> untried = new ArrayList<>(List.of(new Moment(sweep.from, sweep.view)));
+        int stride = 1;
+        while (true) {
+            long next = sweep.nextEnd();
+            boolean isLast = next > last.toEpochMilli();
+            if (!untried.isEmpty()
+                    && (isLast || untried.size() >= stride || sweep.meetsBooking(next))) {
+                Optional<T> found = fit.apply(untried.getLast().view());
+                if (found.isPresent()) {
+                    return Optional.of(bisect(untried, found.get(), fit));
+                }
+                stride = Math.max(stride, 2 * untried.size());
+                untried.clear();
+            }
+            if (isLast) {
+                return Optional.empty();
+            }
+            if (sweep.moveTo(next)) {
+                untried.add(new Moment(next, sweep.view));
+            }
+        }
+    }
+
+    private static <T> Opening<T> bisect(
+            List<Moment> moments, T atLast, Function<ClusterView, Optional<T>> fit) {
+        int tooEarly = -1;
+        int enough = moments.size() - 1;
+        T found = atLast;
+        while (enough - tooEarly > 1) {
+            int middle = (tooEarly + enough) >> 1;
+            Optional<T> sooner = fit.apply(moments.get(middle).view());
+            if (sooner.isPresent()) {
+                found = sooner.get();
+                enough = middle;
+            } else {
+                tooEarly = middle;
+            }
+        }
+        return new Opening<>(Instant.ofEpochMilli(moments.get(enough).time()), found);
+    }
+
+    /**
+     * The host with every core and device that any claim has in the window taken, and the most
+     * memory, disk and shares at any moment of it.
+     */
+    private HostView during(HostView host, long from, long until) {
+        List<Hold> holds = new ArrayList<>();
+        for (Hold hold : ledger.holds(host.name())) {
+            if (overlaps(hold, from, until)) {
+                holds.add(hold);
+            }
+        }
+        Resources taken = peak(holds, from);
+        Resources background = ledger.background(host.name());
+        taken = background.isEmpty() ? taken : taken.plus(background);
+        return taken.equals(host.taken())
+                ? host
+                : host.emptied().withOutages(host.outages()).minus(taken);
+    }
+
+    private Resources peak(List<Hold> holds, long from) {
+        if (holds.size() <= 1) {
+            return holds.isEmpty() ? Resources.NONE : holds.getFirst().resources();
+        }
+        // A total is highest just as some claim starts.
+        Set<Long> starts = new HashSet<>();
+        holds.forEach(hold -> starts.add(hold.held() ? from : Math.max(from, hold.start())));
+        Resources peak = Resources.NONE;
+        for (long time : starts) {
+            Resources total = Resources.NONE;
+            for (Hold hold : holds) {
+                if (overlaps(hold, time, time + 1)) {
+                    total = total.isEmpty() ? hold.resources() : total.plus(hold.resources());
+                }
+            }
+            peak = peak.isEmpty() ? total : peak.plus(total.minus(peak));
+        }
+        return peak;
+    }
+
+    /**
+     * A window that moves forward, and the view of what is free throughout it. Only hosts that a
+     * claim enters or leaves are worked out again.
+     */
+    private final class Sweep {
+        private final Optional<Duration> length;
+        private final Iterator<Claim> bookings = ledger.booked().iterator();
+        private final Iterator<Claim> byEnd = ledger.claimsByEnd().iterator();
+        private final PriorityQueue<Ending> endings =
+                new PriorityQueue<>(Comparator.comparingLong(Ending::time));
+        private long lastListed = Long.MIN_VALUE;
+        private @Nullable Claim nextBooking;
+        private long from;
+        private ClusterView view;
+
+        Sweep(ClusterView view, long from, Optional<Duration> length) {
+            this.view = view;
+            this.length = length;
+            nextBooking = bookings.hasNext() ? bookings.next() : null;
+            moveTo(from);
+        }
+
+        /**
+         * Overdue claims are out of the ledger's order, so the queue is topped up until its head is
+         * sure.
+         */
+        long nextEnd() {
+            while (byEnd.hasNext() && (endings.isEmpty() || endings.peek().time() > lastListed)) {
+                Claim claim = byEnd.next();
+                lastListed = claim.endMillis();
+                endings.add(
+                        new Ending(
+                                end(lastListed, lastListed <= now && !ledger.isBooked(claim)),
+                                claim));
+            }
+            return endings.isEmpty() ? NEVER : endings.peek().time();
+        }
+
+        boolean meetsBooking(long start) {
+            return nextBooking != null && nextBooking.start().toEpochMilli() < until(start, length);
+        }
+
+        /** Returns whether anything came free. */
+        boolean moveTo(long start) {
+            from = start;
+            Set<String> changed = new LinkedHashSet<>();
+            while (nextBooking != null && meetsBooking(start)) {
+                changed.addAll(nextBooking.placement().hostNames());
+                nextBooking = bookings.hasNext() ? bookings.next() : null;
+            }
+            while (nextEnd() <= start) {
+                changed.addAll(endings.remove().claim().placement().hostNames());
+            }
+            boolean gained = false;
+            for (String name : changed) {
+                if (view.contains(name)) {
+                    HostView before = view.host(name);
+                    HostView after = during(before, start, until(start, length));
+                    if (!after.taken().equals(before.taken())) {
+                        view = view.with(after);
+                        gained |= !before.taken().minus(after.taken()).isEmpty();
+                    }
+                }
+            }
+            return gained;
+        }
+    }
+}
