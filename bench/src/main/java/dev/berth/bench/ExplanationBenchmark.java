@@ -3,9 +3,6 @@ package dev.berth.bench;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.placement.Placer;
 import dev.berth.placement.answer.Answer;
-import dev.berth.placement.cluster.Cluster;
-import dev.berth.placement.cluster.Host;
-import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
@@ -21,8 +18,6 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -57,17 +52,7 @@ public class ExplanationBenchmark {
     private int turn;
 
     private static ClusterView busyCluster() {
-        List<Hardware> kinds =
-                Arrays.stream(Machines.Wiring.values())
-                        .map(wiring -> Machines.hardware(8, wiring))
-                        .toList();
-        List<Host> hosts = new ArrayList<>();
-        for (int i = 0; i < HOSTS; i++) {
-            hosts.add(
-                    Host.of("host" + i, kinds.get(i % kinds.size()))
-                            .withSite(i % 2 == 0 ? "east" : "west"));
-        }
-        ClusterView view = ClusterView.empty(Cluster.of(hosts));
+        ClusterView view = ClusterView.empty(Machines.cluster(HOSTS));
         Random random = new Random(1);
         for (HostView host : view.hosts()) {
             view = view.with(Machines.busy(host, 0.5, random));

@@ -1,5 +1,7 @@
 package dev.berth.bench;
 
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
@@ -9,11 +11,13 @@ import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Resources;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Two-socket training hosts with a NIC beside each GPU, and ways to make them partly busy. */
 final class Machines {
@@ -72,6 +76,19 @@ final class Machines {
             }
         }
         return builder.build();
+    }
+
+    /** Hosts of eight GPUs, with each wiring in turn, on two sites. */
+    static Cluster cluster(int size) {
+        List<Hardware> kinds =
+                Arrays.stream(Wiring.values()).map(wiring -> hardware(8, wiring)).toList();
+        return Cluster.of(
+                IntStream.range(0, size)
+                        .mapToObj(
+                                i ->
+                                        Host.of("host" + i, kinds.get(i % kinds.size()))
+                                                .withSite(i % 2 == 0 ? "east" : "west"))
+                        .toList());
     }
 
     private static Link pcie(int slot, int other, int gpus) {

@@ -109,7 +109,7 @@ final class Entitlement {
                 requests.stream()
                         .flatMap(request -> request.all(Devices.class).stream())
                         .anyMatch(devices -> devices.kind().equals(Device.NIC));
-        Map<Hardware, List<Outage>> forbidden = new IdentityHashMap<>();
+        IdentityHashMap<Hardware, List<Outage>> forbidden = new IdentityHashMap<>();
         ClusterView confined = view;
         for (HostView host : view.hosts()) {
             List<Outage> outages =

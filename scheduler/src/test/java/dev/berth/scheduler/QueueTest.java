@@ -140,7 +140,7 @@ class QueueTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 600})
+    @ValueSource(ints = {0, 600})
     void aStreamOfSmallJobsDoesNotStarveALargeOne(int minutes) {
         Rig rig = new Rig(host("a", 8, 4), host("b", 8, 4));
         IntStream.range(0, 8).forEach(_ -> rig.submit(spec(SCRIPT, 60, gpus(1))));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
+import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Quantity;
@@ -32,6 +33,11 @@ import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.Streams;
 import dev.berth.scheduler.job.User;
 import dev.berth.scheduler.lease.Lease;
+import dev.berth.scheduler.lease.LeasePart;
+import dev.berth.scheduler.lease.LeaseSpec;
+import dev.berth.scheduler.lease.Timing;
+import dev.berth.scheduler.policy.Project;
+import dev.berth.scheduler.policy.Quality;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -41,8 +47,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A scheduler under a fake clock, with a store that keeps the last event of each row. */
 final class Rig {
@@ -241,6 +249,60 @@ final class Rig {
 
     Allocator.Assessment why(long job) {
         return allocator.assess(state, job(job), now, Allocator.Detail.ADVICE);
+    }
+
+    static LeaseSpec leaseSpec(String name, Timing timing, boolean waits, Request... parts) {
+        return new LeaseSpec(
+                name,
+                Stream.of(parts).map(LeasePart::of).toList(),
+                timing,
+                waits,
+                false,
+                Set.of(),
+                Map.of());
+    }
+
+    /** So many minutes, at the earliest slot that ends within so many. */
+    Timing within(int minutes, int window) {
+        return new Timing(Duration.ofMinutes(minutes), Optional.empty(), Optional.of(in(window)));
+    }
+
+    Timing at(int start, int minutes) {
+        return new Timing(Duration.ofMinutes(minutes), Optional.of(in(start)), Optional.empty());
+    }
+
+    Instant in(int minutes) {
+        return now.plus(Duration.ofMinutes(minutes));
+    }
+
+    Reply book(LeaseSpec spec) {
+        return send(new Input.CreateLease(USER, spec));
+    }
+
+    Lease book(String name, Timing timing, Requirement... requirements) {
+        return ((Reply.LeaseAccepted)
+                        book(leaseSpec(name, timing, false, Request.of(requirements))))
+                .lease();
+    }
+
+    /** The latest of that name, ended or not. */
+    Lease lease(String name) {
+        return leases.values().stream()
+                .filter(lease -> lease.name().equals(name))
+                .toList()
+                .getLast();
+    }
+
+    void define(Project project) {
+        send(new Input.SetPolicy(List.of(project), List.of(), List.of(), List.of()));
+    }
+
+    void define(Quality... qualities) {
+        send(new Input.SetPolicy(List.of(), List.of(qualities), List.of(), List.of()));
+    }
+
+    static Cluster with(Map<String, String> settings, Host... hosts) {
+        return Cluster.of(List.of(hosts)).withSettings(Settings.NONE.withCarried(settings));
     }
 
     Job job(long id) {
