@@ -1,5 +1,9 @@
 package dev.berth.controller;
 
+import dev.berth.protocol.QueryWire;
+import dev.berth.protocol.wire.ChangeResult;
+import dev.berth.scheduler.Reply;
+
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -45,6 +49,12 @@ final class Calls {
         } catch (RuntimeException failure) {
             fail(answer, failure);
         }
+    }
+
+    static ChangeResult changeResult(Reply reply) {
+        return reply instanceof Reply.Refused refused
+                ? ChangeResult.newBuilder().setRefused(QueryWire.encode(refused)).build()
+                : ChangeResult.getDefaultInstance();
     }
 
     private static void fail(StreamObserver<?> answer, Throwable failure) {

@@ -53,13 +53,18 @@ public final class Controller implements AutoCloseable {
         ControllerService commands =
                 new ControllerService(
                         loop, allocator, new Queries(loop, history), waiters, agents, use);
+        Identity identity = new Identity(ownerUid);
         services =
                 List.of(
                         agents.bindService(),
                         ServerInterceptors.intercept(
                                 ListJobs.servedBy(commands::list, commands.bindService()),
-                                new Identity(ownerUid)));
-
+                                identity),
+                        ServerInterceptors.intercept(
+                                new LeaseService(loop, allocator, history), identity),
+                        ServerInterceptors.intercept(
+                                new PolicyService(loop, allocator, history, loop.meter()),
+                                identity));
         SchedulerState inherited = loop.snapshot();
         loop.start(
                 agents,

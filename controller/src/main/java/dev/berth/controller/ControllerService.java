@@ -23,6 +23,7 @@ import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.DrainResult;
 import dev.berth.protocol.wire.DryRunLineMessage;
 import dev.berth.protocol.wire.EditCall;
+import dev.berth.protocol.wire.FreeCall;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
 import dev.berth.protocol.wire.OrderMessage;
@@ -250,14 +251,12 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     }
 
     private CompletableFuture<ChangeResult> changed(Input input) {
-        return loop.send(input)
-                .thenApply(
-                        reply ->
-                                reply instanceof Reply.Refused refused
-                                        ? ChangeResult.newBuilder()
-                                                .setRefused(QueryWire.encode(refused))
-                                                .build()
-                                        : ChangeResult.getDefaultInstance());
+        return loop.send(input).thenApply(Calls::changeResult);
+    }
+
+    @Override
+    public void free(FreeCall call, StreamObserver<SignalResult> answer) {
+        answerLater(answer, () -> signalled(new Input.Free(Identity.caller(), call.getJob())));
     }
 
     @Override

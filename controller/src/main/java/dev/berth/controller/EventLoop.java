@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 
 import dev.berth.controller.store.Content;
+import dev.berth.controller.store.MeasuredUse;
 import dev.berth.controller.store.Store;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Action;
@@ -75,6 +76,7 @@ final class EventLoop implements AutoCloseable {
     private final Store store;
 
     private final InstantSource clock;
+    private final UseMeter meter;
 
     private final BlockingQueue<Work> inbox = new LinkedBlockingQueue<>();
     private final Thread thread =
@@ -90,6 +92,12 @@ final class EventLoop implements AutoCloseable {
 
         this.clock = clock;
         committed = store.load(cluster);
+        meter = new UseMeter(store.loadUse(), now());
+    }
+
+    /** What is added to it is stored with the loop's commits. */
+    UseMeter meter() {
+        return meter;
     }
 
     /** Both are called on the loop's thread, in order, with what has been committed. */
@@ -185,9 +193,10 @@ final class EventLoop implements AutoCloseable {
             contents.addAll(
                     each.transition().events().isEmpty() ? List.of() : each.work().contents());
         }
+        List<MeasuredUse> uses = meter.due(events, stateAfter(decided), now());
         try {
-            if (!events.isEmpty()) {
-                store.commit(events, contents);
+            if (!events.isEmpty() || !uses.isEmpty()) {
+                store.commit(events, contents, uses, now());
             }
         } catch (RuntimeException failure) {
             refuse(decided, failure);
@@ -196,6 +205,9 @@ final class EventLoop implements AutoCloseable {
         // Launches go first, so that whoever sees a step running can already reach it on its hosts.
         decided.forEach(each -> each.transition().actions().forEach(this::perform));
         committed = stateAfter(decided);
+        if (!uses.isEmpty()) {
+            meter.forgetEnded(committed);
+        }
         for (Decided each : decided) {
             each.transition().faults().forEach(fault -> LOG.error("The search failed", fault));
             each.transition().events().forEach(listener);
@@ -259,5 +271,13 @@ final class EventLoop implements AutoCloseable {
         closed = true;
         inbox.add(Work.timePassed());
         Uninterruptibles.joinUninterruptibly(thread);
+        List<MeasuredUse> uses = meter.totals(committed);
+        try {
+            if (!uses.isEmpty()) {
+                store.commit(List.of(), List.of(), uses, now());
+            }
+        } catch (RuntimeException failure) {
+            LOG.error("Cannot save the measured use of GPUs", failure);
+        }
     }
 }

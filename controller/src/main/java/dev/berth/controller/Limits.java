@@ -1,11 +1,21 @@
 package dev.berth.controller;
 
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Policy;
 import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.lease.LeasePart;
+import dev.berth.scheduler.lease.LeaseSpec;
+import dev.berth.scheduler.policy.Project;
+import dev.berth.scheduler.policy.Quality;
 
 import io.grpc.Status;
 
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The most that one call may bring or ask for. */
 final class Limits {
@@ -16,7 +26,17 @@ final class Limits {
     static final int QUERY_TERMS = 10_000;
     static final int DRY_RUN_LINES = 10_000;
 
+    static final int ACTIVE_LEASES = 100_000;
+    static final int ENDED_LEASES = 100_000;
+    static final int MEASURED_JOBS = 1_000_000;
+    static final int SLOTS = 100;
     private static final int DEPENDENCIES = 10_000;
+    private static final int PLAIN_NAME_LENGTH = 64;
+    private static final int POLICY_ENTRIES = 100_000;
+    private static final int NAMES_IN_A_LIST = 10_000;
+
+    /** Such a name is safe in a list, a path, a variable, a mail's subject and as an argument. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]*");
 
     private Limits() {}
 
@@ -24,15 +44,70 @@ final class Limits {
         check(name.length(), NAME_LENGTH, "the length of a name");
     }
 
+    /** {@code owner} is what it names, such as "a lease". */
+    static void checkPlainName(String name, String owner) {
+        check(name.length(), PLAIN_NAME_LENGTH, "the length of " + owner + "'s name");
+        if (!PLAIN_NAME.matcher(name).matches()) {
+            throw Status.INVALID_ARGUMENT
+                    .withDescription(
+                            "'"
+                                    + name.replaceAll("\\p{Cc}", "?")
+                                    + "' cannot name "
+                                    + owner
+                                    + ": use letters, digits, '_', '.' and '-', and start with"
+                                    + " neither '.' nor '-'")
+                    .asRuntimeException();
+        }
+    }
+
     static void check(Map<JobSpec.Label, String> labels, Dependencies dependencies) {
-        labels.values()
-                .forEach(
-                        label ->
-                                check(
-                                        label.length(),
-                                        NAME_LENGTH,
-                                        "the length of a comment, account or QOS"));
+        checkLabels(labels);
         check(dependencies.terms().size(), DEPENDENCIES, "a job's dependencies");
+    }
+
+    private static void checkLabels(Map<JobSpec.Label, String> labels) {
+        for (String label : labels.values()) {
+            check(
+                    label.length(),
+                    NAME_LENGTH,
+                    "the length of a comment, account, QOS, reservation or mail address");
+        }
+    }
+
+    static void check(LeaseSpec spec) {
+        checkName(spec.name());
+        checkLabels(spec.labels());
+        checkNames(spec.users(), "a lease's users");
+        for (LeasePart part : spec.parts()) {
+            checkName(part.name());
+            checkNames(part.devices(), "named devices");
+        }
+    }
+
+    static void check(Input.SetPolicy change, Policy before) {
+        Set<String> projects = new HashSet<>(before.projects().keySet());
+        for (Project project : change.projects()) {
+            checkPlainName(project.name(), "a project");
+            checkNames(project.members(), "a project's members");
+            checkNames(project.defaultFor(), "a project's members");
+            checkNames(project.permissions(), "a project's permissions");
+            checkNames(project.qualities(), "a project's QOS");
+            projects.add(project.name());
+        }
+        Set<String> qualities = new HashSet<>(before.qualities().keySet());
+        for (Quality quality : change.qualities()) {
+            checkPlainName(quality.name(), "a QOS");
+            qualities.add(quality.name());
+        }
+        check(projects.size(), POLICY_ENTRIES, "projects");
+        check(qualities.size(), POLICY_ENTRIES, "QOS");
+        checkNames(change.removedProjects(), "projects removed at once");
+        checkNames(change.removedQualities(), "QOS removed at once");
+    }
+
+    private static void checkNames(Collection<String> names, String what) {
+        check(names.size(), NAMES_IN_A_LIST, what);
+        names.forEach(Limits::checkName);
     }
 
     static void check(long amount, long limit, String what) {

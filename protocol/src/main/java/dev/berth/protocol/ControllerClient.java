@@ -12,6 +12,7 @@ import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.EditCall;
+import dev.berth.protocol.wire.FreeCall;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
 import dev.berth.protocol.wire.RehearseCall;
@@ -83,6 +84,14 @@ public final class ControllerClient {
 
     public User user() {
         return user;
+    }
+
+    public LeaseClient leases() {
+        return new LeaseClient(stub.getChannel());
+    }
+
+    public PolicyClient policy() {
+        return new PolicyClient(stub.getChannel());
     }
 
     /**
@@ -171,7 +180,7 @@ public final class ControllerClient {
                                 .build()));
     }
 
-    private static Optional<Reply.Refused> refusal(ChangeResult result) {
+    static Optional<Reply.Refused> refusal(ChangeResult result) {
         return result.hasRefused()
                 ? Optional.of(QueryWire.decode(result.getRefused()))
                 : Optional.empty();
@@ -183,6 +192,11 @@ public final class ControllerClient {
                         stub::release,
                         ReleaseCall.newBuilder().setJob(job).setExit(JobWire.encode(exit)).build())
                 .getWasActive();
+    }
+
+    /** See {@link Input.Free}. Returns false if the job is unknown or had ended. */
+    public boolean free(long job) {
+        return call(stub::free, FreeCall.newBuilder().setJob(job).build()).getWasActive();
     }
 
     private static SignalCall.Builder signalCall(JobTarget target, OptionalInt step, int signal) {
@@ -338,7 +352,7 @@ public final class ControllerClient {
                                 .build());
     }
 
-    private static <C, R> R call(Function<C, R> method, C call) {
+    static <C, R> R call(Function<C, R> method, C call) {
         try {
             return method.apply(call);
         } catch (StatusRuntimeException failure) {

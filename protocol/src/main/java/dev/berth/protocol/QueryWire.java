@@ -185,7 +185,7 @@ public final class QueryWire {
                 Wire.optional(message.hasBarrier(), message.getBarrier()).map(QueryWire::decode));
     }
 
-    private static ClaimMessage encode(Claim claim) {
+    public static ClaimMessage encode(Claim claim) {
         ClaimMessage.Builder message =
                 switch (claim.holder()) {
                     case Holder.OfJob(long job) -> ClaimMessage.newBuilder().setJob(job);
@@ -201,7 +201,7 @@ public final class QueryWire {
                 .build();
     }
 
-    private static Claim decode(ClaimMessage message) {
+    static Claim decode(ClaimMessage message) {
         Holder holder =
                 switch (message.getHolderCase()) {
                     case JOB -> new Holder.OfJob(message.getJob());

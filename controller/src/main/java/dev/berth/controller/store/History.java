@@ -6,6 +6,7 @@ import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.lease.Lease;
 
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
@@ -13,7 +14,9 @@ import org.jdbi.v3.core.statement.Query;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -84,6 +87,31 @@ public final class History {
                         id.number())
                 .map(Rows::step)
                 .findOne();
+    }
+
+    /** The leases that ended since then, newest first, and no more than {@code limit}. */
+    public synchronized List<Lease> leases(Instant endedSince, int limit) {
+        return reader.select(
+                        "SELECT body FROM lease WHERE ended >= ? ORDER BY ended DESC LIMIT ?",
+                        endedSince.toEpochMilli(),
+                        limit)
+                .map(Rows::lease)
+                .list();
+    }
+
+    /**
+     * By job, the measured use of those that ended since then: of the last {@code limit} to end.
+     */
+    public synchronized Map<Long, Double> gpuSeconds(Instant endedSince, int limit) {
+        Map<Long, Double> seconds = new HashMap<>();
+        reader.select(
+                        "SELECT gpu_use.* FROM job JOIN gpu_use ON gpu_use.job = job.id WHERE ended"
+                                + " >= ? ORDER BY ended DESC LIMIT ?",
+                        endedSince.toEpochMilli(),
+                        limit)
+                .map(Rows::use)
+                .forEach(use -> seconds.put(use.job(), use.gpuSeconds()));
+        return seconds;
     }
 
     synchronized void close() {

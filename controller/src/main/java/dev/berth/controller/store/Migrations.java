@@ -14,7 +14,7 @@ import java.io.UncheckedIOException;
  * released script never changes. Flyway would add over a second to every start.
  */
 final class Migrations {
-    static final int LATEST = 2;
+    static final int LATEST = 3;
 
     private Migrations() {}
 

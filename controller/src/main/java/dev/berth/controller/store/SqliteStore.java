@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.JobWire;
+import dev.berth.protocol.LeaseWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Fence;
@@ -19,6 +20,7 @@ import dev.berth.scheduler.job.Progress;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.lease.Lease;
 
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -50,6 +52,7 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     private final Handle writer;
     private final KeptStatements statements;
+    private final PolicyTables policy;
     private final History history;
     private final Past past;
 
@@ -75,6 +78,7 @@ public final class SqliteStore implements Store, AutoCloseable {
         Jdbi database = Jdbi.create(source);
         writer = database.open();
         statements = new KeptStatements(writer.getConnection());
+        policy = new PolicyTables(writer, statements);
         past = new StoredPast(writer);
         try {
             Migrations.apply(writer);
@@ -113,18 +117,26 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     @Override
     public SchedulerState load(ClusterView cluster) {
-        long lastId =
-                writer.createQuery("SELECT coalesce(max(id), 0) FROM job").mapTo(long.class).one();
+        SchedulerState bare =
+                SchedulerState.empty(cluster, lastId("job")).afterLease(lastId("lease"));
+        for (Event event : policy.load()) {
+            bare = bare.apply(event);
+        }
         SchedulerState fenced =
                 writer.createQuery("SELECT host, device, reason, until FROM fence")
                         .map(Rows::fence)
+                        .reduce(bare, (state, fence) -> state.apply(new Event.FenceSet(fence)));
+        // Before the jobs, whose claims are carved from theirs.
+        SchedulerState leased =
+                writer.createQuery("SELECT body FROM lease WHERE ended IS NULL ORDER BY id")
+                        .map(Rows::lease)
                         .reduce(
-                                SchedulerState.empty(cluster, lastId),
-                                (state, fence) -> state.apply(new Event.FenceSet(fence)));
+                                fenced,
+                                (state, lease) -> state.apply(new Event.LeaseChanged(lease)));
         SchedulerState jobs =
                 writer.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
                         .map(Rows::job)
-                        .reduce(fenced, (state, job) -> state.apply(new Event.JobChanged(job)));
+                        .reduce(leased, (state, job) -> state.apply(new Event.JobChanged(job)));
         return writer.createQuery(
                         "SELECT step.body FROM job JOIN step ON step.job = job.id WHERE job.ended"
                                 + " IS NULL AND step.ended IS NULL")
@@ -132,18 +144,37 @@ public final class SqliteStore implements Store, AutoCloseable {
                 .reduce(jobs, (state, step) -> state.apply(new Event.StepChanged(step)));
     }
 
+    private long lastId(String table) {
+        return writer.createQuery("SELECT coalesce(max(id), 0) FROM " + table)
+                .mapTo(long.class)
+                .one();
+    }
+
     @Override
-    public void commit(List<Event> events, List<Content> contents) {
+    public List<MeasuredUse> loadUse() {
+        return writer.createQuery(
+                        "SELECT gpu_use.* FROM job JOIN gpu_use ON gpu_use.job = job.id WHERE ended"
+                                + " IS NULL")
+                .map(Rows::use)
+                .list();
+    }
+
+    @Override
+    public void commit(
+            List<Event> events, List<Content> contents, List<MeasuredUse> uses, Instant now) {
         // Only the last change to each row need be written.
         Map<Long, Job> jobs = new LinkedHashMap<>();
         Map<StepId, Step> steps = new LinkedHashMap<>();
+        Map<Long, Lease> leases = new LinkedHashMap<>();
         List<Event.OfHost> ofHosts = new ArrayList<>();
+        List<Event.OfPolicy> ofPolicy = new ArrayList<>();
         for (Event event : events) {
             switch (event) {
                 case Event.JobChanged(Job job) -> jobs.put(job.id(), job);
                 case Event.StepChanged(Step step) -> steps.put(step.id(), step);
                 case Event.OfHost change -> ofHosts.add(change);
-                case Event.LeaseChanged _, Event.OfPolicy _ -> {}
+                case Event.LeaseChanged(Lease lease) -> leases.put(lease.id(), lease);
+                case Event.OfPolicy change -> ofPolicy.add(change);
             }
         }
         try {
@@ -155,6 +186,9 @@ public final class SqliteStore implements Store, AutoCloseable {
                             sweep(Past.REQUEUE_WINDOW);
                         }
                         ofHosts.forEach(this::write);
+                        policy.write(ofPolicy);
+                        leases.values().forEach(lease -> write(lease, now));
+                        uses.forEach(this::write);
                         contents.forEach(this::write);
                         jobs.values().forEach(this::write);
                         steps.values().forEach(this::write);
@@ -194,7 +228,30 @@ public final class SqliteStore implements Store, AutoCloseable {
         }
     }
 
+    private void write(Lease lease, Instant now) {
+        statements.execute(
+                "INSERT INTO lease (id, ended, body) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE"
+                        + " SET ended = excluded.ended, body = excluded.body",
+                lease.id(),
+                lease.phase() == Lease.Phase.ENDED ? now.toEpochMilli() : null,
+                LeaseWire.encode(lease).toByteArray());
+    }
+
+    private void write(MeasuredUse use) {
+        statements.execute(
+                "INSERT INTO gpu_use (job, attempt, seconds) VALUES (?, ?, ?) ON CONFLICT (job) DO"
+                        + " UPDATE SET attempt = excluded.attempt, seconds = excluded.seconds",
+                use.job(),
+                use.attempt(),
+                use.gpuSeconds());
+    }
+
     private void write(Job job) {
+        if (job.attempt() > 0) {
+            // A row tells of the job's latest run, and its measured use must be of the same one.
+            statements.execute(
+                    "DELETE FROM gpu_use WHERE job = ? AND attempt < ?", job.id(), job.attempt());
+        }
         Program program = job.spec().program();
         Optional<Indices> failed =
                 job.part()

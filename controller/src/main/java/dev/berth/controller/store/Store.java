@@ -7,6 +7,7 @@ import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Past;
 import dev.berth.scheduler.SchedulerState;
 
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -16,11 +17,14 @@ public interface Store {
     /** Counts this start of the controller, and returns its number. */
     long beginEpoch();
 
-    /** Every job and step that has not ended, on this cluster. */
+    /** The policy, and every lease, job and step that has not ended, on this cluster. */
     SchedulerState load(ClusterView cluster);
 
+    /** What was last stored for the jobs that have not ended. */
+    List<MeasuredUse> loadUse();
+
     /** Writes all of it or none, and returns once it is on disk. */
-    void commit(List<Event> events, List<Content> contents);
+    void commit(List<Event> events, List<Content> contents, List<MeasuredUse> uses, Instant now);
 
     /** A script or an environment of a job or step that has not ended. No hash names no bytes. */
     ByteString content(String hash);
