@@ -11,7 +11,6 @@ import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.SlotSearch;
-import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.User;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.LeasePart;

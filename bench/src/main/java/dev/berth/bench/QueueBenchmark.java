@@ -13,8 +13,6 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Report;
-import dev.berth.scheduler.job.Setup;
-import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.Streams;
 import dev.berth.scheduler.job.User;

@@ -7,6 +7,7 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.ledger.Calendar;
 import dev.berth.scheduler.ledger.Claim;
+import dev.berth.scheduler.ledger.Floor;
 import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.ledger.Ledger;
 
@@ -14,14 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
 /**
@@ -65,6 +70,13 @@ final class Planner {
     private final List<Job> considered = new ArrayList<>();
     private final Map<Long, Claim> plans = new LinkedHashMap<>();
     private final Map<List<Object>, Optional<Instant>> lastOfGroup = new HashMap<>();
+
+    /**
+     * For each kind of request that has been blocked, the shortest such job. Longer ones behind it
+     * need no search.
+     */
+    private final Map<List<Object>, Duration> shortestBlocked = new HashMap<>();
+
     private Ledger withPlans;
     private @Nullable Job next;
 
@@ -118,14 +130,41 @@ final class Planner {
         return this;
     }
 
+    /** Whether an earlier attempt has shown that the job cannot start. */
+    boolean rulesOut(Job job) {
+        Duration shortest = shortestBlocked.get(kind(job));
+        return shortest != null && shortest.compareTo(length(job)) <= 0;
+    }
+
+    private List<Object> kind(Job job) {
+        return List.of(
+                job.spec().request().shape(),
+                entitlement(job).isLimited() ? job.spec().label(JobSpec.Label.ACCOUNT) : "");
+    }
+
+    private static Duration length(Job job) {
+        return job.spec().timeLimit().orElse(ChronoUnit.FOREVER.getDuration());
+    }
+
     /** The job need not be in the queue. */
     Attempt attempt(Job job) {
+        Attempt attempt = tryNow(job);
+        if (attempt.placement().isEmpty()) {
+            shortestBlocked.merge(
+                    kind(job), length(job), BinaryOperator.minBy(Comparator.naturalOrder()));
+        }
+        return attempt;
+    }
+
+    private Attempt tryNow(Job job) {
         Entitlement entitlement = entitlement(job);
         Optional<Duration> length = job.spec().timeLimit();
         ClusterView usable = entitlement.confine(ledger.view(), List.of(job.spec().request()));
         ClusterView free = usable;
         Optional<Placement> best = fit(free, job);
-        if (best.isPresent() && !isFree(ledger, best.get(), length)) {
+        if (best.isEmpty()) {
+            shortestBlocked.put(kind(job), Duration.ZERO);
+        } else if (!isFree(ledger, best.get(), length)) {
             free = Calendar.forJobs(ledger, now).during(usable, now, length);
             best = fit(free, job);
         }
@@ -186,22 +225,34 @@ final class Planner {
     /** Returns whether there is no more to plan. */
     private boolean planAhead(Predicate<Job> isAhead, int most) {
         while (next != null && isAhead.test(next) && considered.size() < most) {
-            Job job = next;
-            considered.add(job);
-            advance();
-            // A job cannot start before one just like it.
-            List<Object> group = List.of(WaitingJobs.Payer.of(job), WaitingJobs.Likeness.of(job));
-            Optional<Claim> plan =
-                    lastOfGroup
-                            .getOrDefault(group, Optional.of(now))
-                            .flatMap(first -> plan(job, first));
-            lastOfGroup.put(group, plan.map(Claim::start));
-            if (plan.isPresent()) {
-                plans.put(job.id(), plan.get());
-                withPlans = withPlans.book(plan.get());
-            }
+            planNext(next, now);
         }
         return next == null || !isAhead.test(next) || considered.size() == MAX_PLANS;
+    }
+
+    /** {@code first} is a time before which the job is known not to fit. */
+    private Optional<Claim> planNext(Job job, Instant first) {
+        // A job cannot start before one just like it.
+        return adopt(
+                job,
+                lastOfGroup
+                        .getOrDefault(group(job), Optional.of(now))
+                        .flatMap(alike -> plan(job, alike.isAfter(first) ? alike : first)));
+    }
+
+    private static List<Object> group(Job job) {
+        return List.of(WaitingJobs.Payer.of(job), WaitingJobs.Likeness.of(job));
+    }
+
+    private Optional<Claim> adopt(Job job, Optional<Claim> plan) {
+        considered.add(job);
+        advance();
+        lastOfGroup.put(group(job), plan.map(Claim::start));
+        if (plan.isPresent()) {
+            plans.put(job.id(), plan.get());
+            withPlans = withPlans.book(plan.get());
+        }
+        return plan;
     }
 
     /** A job that its quota holds back keeps no hardware from others. */
@@ -209,7 +260,13 @@ final class Planner {
         Optional<Duration> length = job.spec().timeLimit();
         ClusterView usable = entitlement(job).confine(ledger.view(), List.of(job.spec().request()));
         return Calendar.forJobs(withPlans, now)
-                .earliest(usable, first, LAST_START, length, view -> fit(view, job))
+                .earliest(
+                        usable,
+                        first,
+                        LAST_START,
+                        length,
+                        new Floor(state.cluster(), List.of(job.spec().request())),
+                        view -> fit(view, job))
                 .filter(opening -> barrier(job, opening.found(), opening.start()).isEmpty())
                 .map(
                         opening ->
@@ -255,13 +312,21 @@ final class Planner {
                         inLease,
                         considered.stream().map(Job::id).iterator(),
                         now);
-        for (int count = 1; count <= considered.size(); count++) {
-            again.planAhead(_ -> true, count);
-            Claim before = plans.get(considered.get(count - 1).id());
-            Claim after = again.plans.get(considered.get(count - 1).id());
+        // While the plans before it are unchanged, one can be no sooner, and is the same if it
+        // starts after the newcomer's end.
+        boolean same = true;
+        for (Job ahead : considered) {
+            Claim before = plans.get(ahead.id());
+            Claim after =
+                    (same && before != null && !before.start().isBefore(end)
+                                    ? again.adopt(ahead, Optional.of(before))
+                                    : again.planNext(
+                                            ahead, same && before != null ? before.start() : now))
+                            .orElse(null);
             if (before != null && (after == null || after.start().isAfter(before.start()))) {
                 return false;
             }
+            same &= Objects.equals(before, after);
         }
         return true;
     }

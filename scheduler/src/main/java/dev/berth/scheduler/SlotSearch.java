@@ -15,6 +15,7 @@ import dev.berth.scheduler.lease.LeaseSpec;
 import dev.berth.scheduler.lease.Slot;
 import dev.berth.scheduler.lease.Timing;
 import dev.berth.scheduler.ledger.Calendar;
+import dev.berth.scheduler.ledger.Floor;
 import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.policy.Account;
 import dev.berth.scheduler.policy.Amount;
@@ -202,6 +203,7 @@ public final class SlotSearch {
                                     from,
                                     last,
                                     length,
+                                    new Floor(state.cluster(), requests()),
                                     view -> entitlement.search(view, fitter::fit))
                             .map(
                                     opening ->

@@ -130,7 +130,7 @@ final class StartManager {
             }
             Optional<Placement> placement = Optional.empty();
             try {
-                placement = allocator.allocate(planner, job);
+                placement = planner.rulesOut(job) ? placement : allocator.allocate(planner, job);
                 if (placement.isEmpty()
                         && blocked.size() < MAX_PREEMPTING
                         && new Preemption(allocator).makeRoom(change, job)) {

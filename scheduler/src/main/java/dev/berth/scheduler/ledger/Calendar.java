@@ -141,7 +141,7 @@ public final class Calendar {
     }
 
     public ClusterView during(ClusterView view, Instant start, Optional<Duration> length) {
-        return new Sweep(view, start.toEpochMilli(), length).view;
+        return new Sweep(view, start.toEpochMilli(), length, null).view;
     }
 
     /**
@@ -155,8 +155,9 @@ public final class Calendar {
             Instant first,
             Instant last,
             Optional<Duration> length,
+            Floor floor,
             Function<ClusterView, Optional<T>> fit) {
-        Sweep sweep = new Sweep(view, first.toEpochMilli(), length);
+        Sweep sweep = new Sweep(view, first.toEpochMilli(), length, floor);
         List<Moment> untried = new ArrayList<>(List.of(new Moment(sweep.from, sweep.view)));
         int stride = 1;
         while (true) {
@@ -203,12 +204,20 @@ public final class Calendar {
      * memory, disk and shares at any moment of it.
      */
     private HostView during(HostView host, long from, long until) {
+        return during(host, holds(host.name(), from, until), from);
+    }
+
+    private List<Hold> holds(String host, long from, long until) {
         List<Hold> holds = new ArrayList<>();
-        for (Hold hold : ledger.holds(host.name())) {
+        for (Hold hold : ledger.holds(host)) {
             if (overlaps(hold, from, until)) {
                 holds.add(hold);
             }
         }
+        return holds;
+    }
+
+    private HostView during(HostView host, List<Hold> holds, long from) {
         Resources taken = peak(holds, from);
         Resources background = ledger.background(host.name());
         taken = background.isEmpty() ? taken : taken.plus(background);
@@ -242,7 +251,15 @@ public final class Calendar {
      * claim enters or leaves are worked out again.
      */
     private final class Sweep {
-        private final Optional<Duration> length;
+        private final long span;
+        private final @Nullable Floor floor;
+
+        /**
+         * Hosts that are under the floor in the view. They stay as they are until they rise above
+         * it.
+         */
+        private final Set<String> useless = new HashSet<>();
+
         private final Iterator<Claim> bookings = ledger.booked().iterator();
         private final Iterator<Claim> byEnd = ledger.claimsByEnd().iterator();
         private final PriorityQueue<Ending> endings =
@@ -252,9 +269,10 @@ public final class Calendar {
         private long from;
         private ClusterView view;
 
-        Sweep(ClusterView view, long from, Optional<Duration> length) {
+        Sweep(ClusterView view, long from, Optional<Duration> length, @Nullable Floor floor) {
             this.view = view;
-            this.length = length;
+            this.floor = floor;
+            span = until(0, length);
             nextBooking = bookings.hasNext() ? bookings.next() : null;
             moveTo(from);
         }
@@ -275,33 +293,55 @@ public final class Calendar {
             return endings.isEmpty() ? NEVER : endings.peek().time();
         }
 
+        private long windowEnd(long start) {
+            return span == NEVER ? NEVER : start + span;
+        }
+
         boolean meetsBooking(long start) {
-            return nextBooking != null && nextBooking.start().toEpochMilli() < until(start, length);
+            return nextBooking != null && nextBooking.start().toEpochMilli() < windowEnd(start);
         }
 
         /** Returns whether anything came free. */
         boolean moveTo(long start) {
             from = start;
-            Set<String> changed = new LinkedHashSet<>();
+            Set<String> changed = new HashSet<>();
             while (nextBooking != null && meetsBooking(start)) {
-                changed.addAll(nextBooking.placement().hostNames());
+                for (HostPlacement part : nextBooking.placement().hosts()) {
+                    if (!useless.contains(part.host())) {
+                        changed.add(part.host());
+                    }
+                }
                 nextBooking = bookings.hasNext() ? bookings.next() : null;
             }
             while (nextEnd() <= start) {
-                changed.addAll(endings.remove().claim().placement().hostNames());
+                for (HostPlacement part : endings.remove().claim().placement().hosts()) {
+                    changed.add(part.host());
+                }
             }
             boolean gained = false;
             for (String name : changed) {
-                if (view.contains(name)) {
-                    HostView before = view.host(name);
-                    HostView after = during(before, start, until(start, length));
-                    if (!after.taken().equals(before.taken())) {
-                        view = view.with(after);
-                        gained |= !before.taken().minus(after.taken()).isEmpty();
-                    }
-                }
+                gained |= view.contains(name) && refresh(view.host(name));
             }
             return gained;
+        }
+
+        private boolean refresh(HostView before) {
+            List<Hold> holds = holds(before.name(), from, windowEnd(from));
+            List<Resources> taken = new ArrayList<>(holds.size());
+            holds.forEach(hold -> taken.add(hold.resources()));
+            boolean useful = floor == null || floor.admits(before, taken);
+            if (useful) {
+                useless.remove(before.name());
+            } else if (!useless.add(before.name())
+                    || (floor != null && !floor.admits(before, List.of(before.taken())))) {
+                return false;
+            }
+            HostView after = during(before, holds, from);
+            if (after.taken().equals(before.taken())) {
+                return false;
+            }
+            view = view.with(after);
+            return useful && !before.taken().minus(after.taken()).isEmpty();
         }
     }
 }

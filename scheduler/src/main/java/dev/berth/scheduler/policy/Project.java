@@ -59,7 +59,7 @@ public record Project(
     }
 
     private static Set<String> sorted(Set<String> names) {
-        return Collections.unmodifiableSet(new TreeSet<>(names));
+        return names.isEmpty() ? Set.of() : Collections.unmodifiableSet(new TreeSet<>(names));
     }
 
     public boolean admits(String user) {
