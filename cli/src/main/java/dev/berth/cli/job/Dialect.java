@@ -9,6 +9,7 @@ import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.Reply;
 
 import java.util.Optional;
@@ -54,7 +55,7 @@ public enum Dialect {
                     throw refusal(assessment, isStep);
             case ControllerClient.Admission.Refused(Reply.Refused refused) ->
                     throw this == BERTH
-                            ? new CommandFailure(refused.detail(), ExitStatus.BAD_INPUT)
+                            ? new CommandFailure(refused.detail(), status(refused.reason()))
                             : new CommandFailure(
                                     refusal
                                             + SlurmRefusals.firstLine(refused.reason())
@@ -87,5 +88,12 @@ public enum Dialect {
     public CommandFailure refusal(BadValueException fault) {
         SlurmRefusals.Complaint complaint = SlurmRefusals.badValue(fault, refusal);
         return new CommandFailure(complaint.line() + "\n" + fault.getMessage(), complaint.status());
+    }
+
+    /** What {@code berth place} calls never has the same status here. */
+    private static int status(Refusal refusal) {
+        return refusal == Refusal.DEPENDENCY || refusal == Refusal.DEADLINE
+                ? ExitStatus.BAD_INPUT
+                : ExitStatus.NEVER;
     }
 }

@@ -26,10 +26,12 @@ import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.job.JobSpec;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -44,12 +46,20 @@ public final class PlaceCommand extends FlaggedCommand {
     private static final Flag BRIEF =
             Flag.plain("brief", "Leave out conflicts, suggestions and the drawing");
 
+    private static final Set<String> DECIDING =
+            Set.of("time", "account", "qos", "reservation", "nice");
+
     /**
-     * Flags such as --time are accepted, so that a job's line can be pasted, and are not listed.
+     * Flags such as --output are accepted, so that a job's line can be pasted, and are not listed.
      */
     private static final List<Flag> JOB_FLAGS =
             BatchFlags.after().stream()
-                    .map(flag -> RequestFlags.FLAGS.contains(flag) ? flag : flag.hidden())
+                    .map(
+                            flag ->
+                                    RequestFlags.FLAGS.contains(flag)
+                                                    || DECIDING.contains(flag.name())
+                                            ? flag
+                                            : flag.hidden())
                     .toList();
 
     private static final FlagParser LINE_PARSER = FlagParser.anyOrder(JOB_FLAGS);
@@ -179,9 +189,10 @@ public final class PlaceCommand extends FlaggedCommand {
                             + " is not a flag; a dry run takes flags only, as in --gpus=2");
         }
         return JobSpec.asking(
-                BatchFlags.request(caller, arguments),
-                JobFlags.timeLimit(arguments),
-                JobFlags.labels(arguments));
+                        BatchFlags.request(caller, arguments),
+                        JobFlags.timeLimit(arguments),
+                        JobFlags.labels(arguments))
+                .withConditions(JobFlags.conditions(arguments, Instant.now(), caller.timeZone()));
     }
 
     private static String line(Assessment assessment) {

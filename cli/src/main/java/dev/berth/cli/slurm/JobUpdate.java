@@ -7,6 +7,7 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.Match;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.DependencyText;
+import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Moments;
 import dev.berth.formats.text.Numbers;
@@ -46,6 +47,9 @@ final class JobUpdate {
         COMMENT("Comment", 3, ""),
         ACCOUNT("Account", 1, ""),
         QOS("QOS", 2, ""),
+        RESERVATION("ReservationName", 3, ""),
+        MAIL_TYPE("MailType", 5, ""),
+        MAIL_USER("MailUser", 5, ""),
         THROTTLE("ArrayTaskThrottle", 10, ""),
         REQUEUE("Requeue", 4, ""),
         PARTITION("Partition", 2, "partition"),
@@ -125,6 +129,12 @@ final class JobUpdate {
         read(Key.COMMENT, text -> text).ifPresent(text -> labels.put(JobSpec.Label.COMMENT, text));
         read(Key.ACCOUNT, text -> text).ifPresent(text -> labels.put(JobSpec.Label.ACCOUNT, text));
         read(Key.QOS, text -> text).ifPresent(text -> labels.put(JobSpec.Label.QOS, text));
+        read(Key.RESERVATION, text -> text)
+                .ifPresent(text -> labels.put(JobSpec.Label.LEASE, text));
+        read(Key.MAIL_TYPE, JobFlags::mailEvents)
+                .ifPresent(text -> labels.put(JobSpec.Label.MAIL_TYPE, text));
+        read(Key.MAIL_USER, text -> text)
+                .ifPresent(text -> labels.put(JobSpec.Label.MAIL_USER, text));
         boolean relative = values.getOrDefault(Key.TIME_LIMIT, "").matches("[+-].*");
         Function<String, Instant> moment = text -> Moments.parseNext(text, now, zone);
         return new JobEdit(

@@ -59,10 +59,6 @@ public final class ScancelCommand extends FlaggedCommand {
                                             Flag.plain("hurry", "").withShort('H'),
                                             Flag.valued("clusters", "NAME", "").withShort('M'),
                                             // To ignore a filter would cancel too much.
-                                            Flag.valued("reservation", "NAME", "")
-                                                    .withShort('R')
-                                                    .refused(
-                                                            "there is no reservation of that name"),
                                             Flag.valued("wckey", "KEY", "")
                                                     .refused(
                                                             "jobs' keys are not kept; choose them"

@@ -45,7 +45,11 @@ final class ScancelFilter {
     private static final Flag HOSTS =
             Flag.valued("nodelist", "HOSTS", "Only jobs on any of these hosts").withShort('w');
 
-    static final List<Flag> FLAGS = List.of(ME, USER, NAME, STATE, PARTITION, ACCOUNT, QOS, HOSTS);
+    private static final Flag LEASE =
+            Flag.valued("reservation", "NAME", "Only jobs in this lease").withShort('R');
+
+    static final List<Flag> FLAGS =
+            List.of(ME, USER, NAME, STATE, PARTITION, ACCOUNT, QOS, LEASE, HOSTS);
 
     private final Arguments arguments;
     private final ControllerClient controller;
@@ -56,19 +60,18 @@ final class ScancelFilter {
         this.controller = controller;
         arguments.value(STATE, ScancelFilter::inState).ifPresent(tests::add);
         arguments.value(NAME).ifPresent(name -> tests.add(job -> job.spec().name().equals(name)));
-        arguments
-                .value(ACCOUNT)
-                .ifPresent(
-                        name ->
-                                tests.add(
-                                        job ->
-                                                job.spec()
-                                                        .label(JobSpec.Label.ACCOUNT)
-                                                        .equals(name)));
-        arguments
-                .value(QOS)
-                .ifPresent(
-                        name -> tests.add(job -> job.spec().label(JobSpec.Label.QOS).equals(name)));
+        Map.of(ACCOUNT, JobSpec.Label.ACCOUNT, QOS, JobSpec.Label.QOS, LEASE, JobSpec.Label.LEASE)
+                .forEach(
+                        (flag, label) ->
+                                arguments
+                                        .value(flag)
+                                        .ifPresent(
+                                                name ->
+                                                        tests.add(
+                                                                job ->
+                                                                        job.spec()
+                                                                                .label(label)
+                                                                                .equals(name))));
         arguments.value(PARTITION).map(this::inPartition).ifPresent(tests::add);
         arguments
                 .value(HOSTS, list -> Set.copyOf(HostLists.expand(list)))

@@ -55,6 +55,8 @@ public final class SqueueCommand extends ReportCommand {
                     .withShort('w')
                     .withAlias("nodes");
 
+    private static final Flag LEASES =
+            Flag.valued("reservation", "NAMES", "Only jobs in these leases").withShort('R');
     private static final Flag START =
             Flag.plain("start", "Only waiting jobs, with their start times");
     private static final Flag LONG =
@@ -98,6 +100,7 @@ public final class SqueueCommand extends ReportCommand {
                         HOSTS,
                         JobFilter.ACCOUNTS,
                         JobFilter.QOS,
+                        LEASES,
                         START,
                         LONG,
                         FORMAT,
@@ -195,7 +198,11 @@ public final class SqueueCommand extends ReportCommand {
                 }
             }
         }
-        return filter.and(row -> states.contains(row.state()));
+        Set<String> leases = items(arguments.value(LEASES));
+        return filter.and(
+                row ->
+                        states.contains(row.state())
+                                && (leases.isEmpty() || leases.contains(row.job().spec().lease())));
     }
 
     private void printJobs(

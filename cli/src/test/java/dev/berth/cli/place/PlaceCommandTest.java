@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -47,6 +48,7 @@ class PlaceCommandTest {
                         new Class<?>[] {Caller.class},
                         (_, method, arguments) ->
                                 switch (method.getName()) {
+                                    case "timeZone" -> ZoneOffset.UTC;
                                     case "print" -> output.append(arguments[0]);
                                     case "readFile" -> read((String) arguments[0]);
                                     case "flush", "requireOwnProcess" -> null;

@@ -19,8 +19,6 @@ public final class InertFlags {
                     valued("delay-boot"),
                     valued("extra"),
                     Flag.optional("get-user-env", "", ""),
-                    valued("mail-type"),
-                    valued("mail-user"),
                     valued("mcs-label"),
                     valued("network"),
                     Flag.optional("no-kill", "", "").withShort('k'),
@@ -73,8 +71,6 @@ public final class InertFlags {
                                     "jobs have no priority to set; --nice moves one back in the"
                                             + " queue"),
                     plain("reboot").refused("Berth does not restart hosts"),
-                    valued("reservation")
-                            .refused("there is no reservation of that name; take the flag out"),
                     valued("thread-spec").refused(SYSTEM_CORES),
                     valued("uid").refused(IDENTITY));
 

@@ -65,24 +65,44 @@ public final class JobFlags {
                     "Which of your ulimits it gets: ALL (the default), NONE, or as in"
                             + " STACK,NOFILE");
 
+    public static final Flag ACCOUNT =
+            Flag.valued("account", "NAME", "The project that it is charged to").withShort('A');
+    public static final Flag QOS =
+            Flag.valued("qos", "NAME", "Its quality of service").withShort('q');
+    public static final Flag LEASE =
+            Flag.valued("reservation", "NAME", "Run inside this lease").withAlias("lease");
+    public static final Flag MAIL_TYPE =
+            Flag.valued("mail-type", "EVENTS", "When to send mail, as in BEGIN,END,FAIL or ALL");
+    public static final Flag MAIL_USER =
+            Flag.valued("mail-user", "ADDRESS", "Where to send it; by default to you");
+
     private static final Map<JobSpec.Label, Flag> LABELS =
             new EnumMap<>(
                     Map.of(
-                            JobSpec.Label.ACCOUNT,
-                                    Flag.valued(
-                                                    "account",
-                                                    "NAME",
-                                                    "An account to show with the job")
-                                            .withShort('A'),
+                            JobSpec.Label.ACCOUNT, ACCOUNT,
                             JobSpec.Label.COMMENT,
                                     Flag.valued(
                                             "comment", "TEXT", "A comment to show with the job"),
-                            JobSpec.Label.QOS,
-                                    Flag.valued(
-                                                    "qos",
-                                                    "NAME",
-                                                    "A quality of service to show with the job")
-                                            .withShort('q')));
+                            JobSpec.Label.QOS, QOS,
+                            JobSpec.Label.LEASE, LEASE,
+                            JobSpec.Label.MAIL_TYPE, MAIL_TYPE,
+                            JobSpec.Label.MAIL_USER, MAIL_USER));
+
+    private static final List<String> MAIL_EVENTS =
+            List.of(
+                    "NONE",
+                    "BEGIN",
+                    "END",
+                    "FAIL",
+                    "REQUEUE",
+                    "ALL",
+                    "INVALID_DEPEND",
+                    "STAGE_OUT",
+                    "TIME_LIMIT",
+                    "TIME_LIMIT_90",
+                    "TIME_LIMIT_80",
+                    "TIME_LIMIT_50",
+                    "ARRAY_TASKS");
 
     /** Not among {@link #FLAGS}, since only a batch job can be an array. */
     public static final Flag ARRAY =
@@ -145,7 +165,24 @@ public final class JobFlags {
         Map<JobSpec.Label, String> labels = new EnumMap<>(JobSpec.Label.class);
         LABELS.forEach(
                 (label, flag) -> arguments.value(flag).ifPresent(text -> labels.put(label, text)));
+        arguments
+                .value(MAIL_TYPE, JobFlags::mailEvents)
+                .ifPresent(events -> labels.put(JobSpec.Label.MAIL_TYPE, events));
         return labels;
+    }
+
+    /** The events in capitals, each once. As in Slurm, one word that it knows is enough. */
+    public static String mailEvents(String list) {
+        List<String> words =
+                Stream.of(list.split(",", -1))
+                        .map(word -> word.strip().toUpperCase(Locale.ROOT))
+                        .toList();
+        String known =
+                words.stream()
+                        .filter(MAIL_EVENTS::contains)
+                        .distinct()
+                        .collect(Collectors.joining(","));
+        return known.isEmpty() ? Spelling.oneOf(words.getFirst(), MAIL_EVENTS, "event") : known;
     }
 
     /** The job's working folder, as an absolute path. */

@@ -132,6 +132,7 @@ public final class JobVariables {
         set(variables, whole.partition(), "SLURM_JOB_PARTITION");
         set(variables, job.spec().label(JobSpec.Label.ACCOUNT), "SLURM_JOB_ACCOUNT");
         set(variables, job.spec().label(JobSpec.Label.QOS), "SLURM_JOB_QOS");
+        set(variables, job.spec().lease(), "SLURM_JOB_RESERVATION");
         set(variables, BERTH, CLUSTER);
         set(
                 variables,

@@ -24,7 +24,6 @@ public final class SlurmRefusals {
                     "array", "Invalid job array specification",
                     "dependency", BAD_DEPENDENCY,
                     "licenses", "Invalid license specification",
-                    "reservation", "Requested reservation is invalid",
                     "constraint", "Invalid feature specification");
 
     private static final Set<String> COUNTS = Set.of("ntasks", "cpus-per-task", "ntasks-per-node");

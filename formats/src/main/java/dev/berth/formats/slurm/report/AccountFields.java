@@ -82,7 +82,7 @@ public final class AccountFields {
                 job -> job.context().units().printMib(Amounts.of(job.request()).memoryMib()));
         count("ReqNodes", 8, row -> asked(row).hosts());
         add("ReqTRES", 10, row -> row.step().isPresent() ? "" : totals(row, asked(row)));
-        add("Reservation", 20, _ -> "");
+        ofJob("Reservation", 20, job -> job.job().spec().lease());
         ofJob("Restarts", 8, job -> Integer.toString(job.job().attempt()));
         time("Start", progress -> progress.started().or(progress::ended));
         add("State", 10, AccountRow::state);

@@ -59,7 +59,7 @@ public final class QueueFields {
                 .add("s", fixed("", ""))
                 .add("t StateCompact", text("ST", row -> row.state().code()))
                 .add("u UserName", text("USER", row -> row.job().user().name()))
-                .add("v Reservation", fixed("RESERVATION", UNSET))
+                .add("v Reservation", label("RESERVATION", JobSpec.Label.LEASE))
                 .add("w WCKey", fixed("WCKEY", UNSET))
                 .add("x ExcNodes", hosts("EXC_NODES", Selector.EXCLUDED_HOSTS))
                 .add("y Nice", number("NICE", row -> row.job().spec().conditions().nice()))
