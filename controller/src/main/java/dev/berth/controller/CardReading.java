@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 
@@ -138,6 +139,21 @@ final class CardReading {
                         .noneMatch(process -> process.getJob() == use.job() || process.getHidden());
         return use.job() != 0
                 && (use.loadPercent().equals(OptionalInt.of(0)) || (absent && holders.size() > 1));
+    }
+
+    /**
+     * The card's load times the holder's part of the card. Empty for a stray, or if the card gives
+     * no load.
+     */
+    OptionalDouble busyGpus(GpuUse use) {
+        Resources held = holders.get(use.job());
+        if (held == null || use.loadPercent().isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        Long share = held.shares().get(device.name());
+        double part = share == null ? 1 : device.fraction(share);
+        return OptionalDouble.of(
+                isIdle(use) ? 0 : part * Math.clamp(use.loadPercent().getAsInt(), 0, 100) / 100);
     }
 
     private static long used(List<CardProcessMessage> processes) {

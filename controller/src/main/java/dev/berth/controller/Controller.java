@@ -1,5 +1,6 @@
 package dev.berth.controller;
 
+import dev.berth.controller.notify.Notifier;
 import dev.berth.controller.store.History;
 import dev.berth.controller.store.Store;
 import dev.berth.placement.view.ClusterView;
@@ -35,6 +36,7 @@ public final class Controller implements AutoCloseable {
 
     private final EventLoop loop;
     private final Waiters waiters;
+    private final Notifier notifier;
     private final List<ServerServiceDefinition> services;
 
     /**
@@ -66,12 +68,14 @@ public final class Controller implements AutoCloseable {
                                 new PolicyService(loop, allocator, history, loop.meter()),
                                 identity));
         SchedulerState inherited = loop.snapshot();
+        notifier = new Notifier(inherited, history);
         loop.start(
                 agents,
                 event -> {
                     waiters.committed(event);
                     agents.committed(event);
-                });
+                },
+                notice -> notifier.hear(notice, loop.now()));
         CompletableFuture.delayedExecutor(TIME_TO_REATTACH.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> cancelUnattended(inherited));
     }
@@ -105,5 +109,6 @@ public final class Controller implements AutoCloseable {
     @Override
     public void close() {
         loop.close();
+        notifier.close();
     }
 }

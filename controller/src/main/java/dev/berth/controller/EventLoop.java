@@ -10,6 +10,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Action;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Notice;
 import dev.berth.scheduler.RecentPast;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.Scheduler;
@@ -83,6 +84,7 @@ final class EventLoop implements AutoCloseable {
             Thread.ofPlatform().name("scheduler").daemon().unstarted(this::run);
     private Launcher launcher = _ -> {};
     private Consumer<Event> listener = _ -> {};
+    private Consumer<Notice> herald = _ -> {};
     private volatile SchedulerState committed;
     private volatile boolean closed;
 
@@ -100,8 +102,9 @@ final class EventLoop implements AutoCloseable {
         return meter;
     }
 
-    /** Both are called on the loop's thread, in order, with what has been committed. */
-    void start(Launcher launcher, Consumer<Event> listener) {
+    /** All are called on the loop's thread, in order, with what has been committed. */
+    void start(Launcher launcher, Consumer<Event> listener, Consumer<Notice> herald) {
+        this.herald = herald;
         this.launcher = launcher;
         this.listener = listener;
         thread.start();
@@ -193,7 +196,7 @@ final class EventLoop implements AutoCloseable {
             contents.addAll(
                     each.transition().events().isEmpty() ? List.of() : each.work().contents());
         }
-        List<MeasuredUse> uses = meter.due(events, stateAfter(decided), now());
+        List<MeasuredUse> uses = meter.due(events, now());
         try {
             if (!events.isEmpty() || !uses.isEmpty()) {
                 store.commit(events, contents, uses, now());
@@ -205,13 +208,12 @@ final class EventLoop implements AutoCloseable {
         // Launches go first, so that whoever sees a step running can already reach it on its hosts.
         decided.forEach(each -> each.transition().actions().forEach(this::perform));
         committed = stateAfter(decided);
-        if (!uses.isEmpty()) {
-            meter.forgetEnded(committed);
-        }
+        meter.forgetEnded(uses, committed);
         for (Decided each : decided) {
             each.transition().faults().forEach(fault -> LOG.error("The search failed", fault));
             each.transition().events().forEach(listener);
             each.work().reply().complete(each.transition().reply());
+            each.transition().notices().forEach(herald);
         }
         return allDecided;
     }

@@ -44,29 +44,32 @@ final class UseMeter {
         return state.job(use.job()).filter(job -> job.attempt() == use.attempt()).isPresent();
     }
 
-    /** What to store with these events, which lead to this state. */
-    synchronized List<MeasuredUse> due(List<Event> events, SchedulerState state, Instant now) {
+    /** What to store with these events. */
+    synchronized List<MeasuredUse> due(List<Event> events, Instant now) {
         if (totals.isEmpty()) {
             return List.of();
         }
-        List<MeasuredUse> due = new ArrayList<>();
         if (Duration.between(lastSaved, now).abs().compareTo(SAVE_INTERVAL) >= 0) {
             lastSaved = now;
-            due.addAll(totals(state));
+            return List.copyOf(totals.values());
         }
+        List<MeasuredUse> due = new ArrayList<>();
         for (Event event : events) {
-            if (event instanceof Event.JobChanged(Job job) && job.state().isFinal()) {
-                MeasuredUse use = totals.get(job.id());
-                if (use != null && use.attempt() == job.attempt()) {
-                    due.add(use);
-                }
+            if (event instanceof Event.JobChanged(Job job)
+                    && job.state().isFinal()
+                    && totals.containsKey(job.id())) {
+                due.add(totals.get(job.id()));
             }
         }
         return due;
     }
 
-    /** For once what was due is stored. */
-    synchronized void forgetEnded(SchedulerState state) {
-        totals.values().removeIf(use -> !goesOn(use, state));
+    /** Of those that have just been stored, drops the ones whose runs are over. */
+    synchronized void forgetEnded(List<MeasuredUse> stored, SchedulerState state) {
+        for (MeasuredUse use : stored) {
+            if (!goesOn(use, state)) {
+                totals.remove(use.job(), use);
+            }
+        }
     }
 }

@@ -21,6 +21,7 @@ import dev.berth.scheduler.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,14 +32,18 @@ import java.util.function.Consumer;
 
 /**
  * Holds the hosts' reports against the ledger: what strays block, which holds are idle, and which
- * jobs overrun their shares. Use is not stored, and is known again one check after a restart.
- * Thread-safe.
+ * jobs overrun their shares. That is not stored, and is known again one check after a restart. Load
+ * goes to the {@link UseMeter}. Thread-safe.
  */
 final class UseWatch {
+    /** One sample says nothing of a longer time than this, as when the machine was suspended. */
+    private static final Duration LONGEST_SAMPLE = Duration.ofMinutes(10);
+
     private record Hold(String device, long job) {}
 
-    private record HostUse(List<GpuUse> uses, Map<Hold, Instant> idleSince, Set<Hold> warned) {
-        static final HostUse NONE = new HostUse(List.of(), Map.of(), Set.of());
+    private record HostUse(
+            Instant time, List<GpuUse> uses, Map<Hold, Instant> idleSince, Set<Hold> warned) {
+        static final HostUse NONE = new HostUse(Instant.MAX, List.of(), Map.of(), Set.of());
     }
 
     private final EventLoop loop;
@@ -64,12 +69,13 @@ final class UseWatch {
         Hardware hardware = reported.host().hardware();
         Map<Long, Resources> holdings = holdings(host);
         HostUse before = byHost.getOrDefault(host, HostUse.NONE);
+        Instant now = loop.now();
         HostUse after =
-                new HostUse(new ArrayList<>(), new HashMap<>(), new HashSet<>(before.warned()));
+                new HostUse(
+                        now, new ArrayList<>(), new HashMap<>(), new HashSet<>(before.warned()));
         after.warned().removeIf(hold -> !holdings.containsKey(hold.job()));
         List<Device> devices = new ArrayList<>(hardware.devices());
         List<Outage> outages = new ArrayList<>(reported.outages());
-        Instant now = loop.now();
 
         for (CardSampleMessage sample : report.getCardsList()) {
             Device device = hardware.device(sample.getDevice()).orElseThrow();
@@ -79,6 +85,7 @@ final class UseWatch {
                             outages::add,
                             () -> devices.set(hardware.position(device.name()), card.counted()));
             for (GpuUse use : card.uses(host)) {
+                card.busyGpus(use).ifPresent(gpus -> measure(use.job(), gpus, before.time(), now));
                 Hold hold = new Hold(use.device(), use.job());
                 if (card.isIdle(use)) {
                     after.idleSince().put(hold, before.idleSince().getOrDefault(hold, now));
@@ -105,6 +112,31 @@ final class UseWatch {
                                         .withHardware(
                                                 hardware.toBuilder().devices(devices).build()),
                                 outages));
+    }
+
+    /** A sample stands for the time since the host's last, or since the job's start. */
+    private void measure(long id, double gpus, Instant lastSample, Instant now) {
+        loop.snapshot()
+                .job(id)
+                .ifPresent(
+                        job -> {
+                            Instant since =
+                                    Collections.max(
+                                            List.of(
+                                                    lastSample,
+                                                    job.progress().started().orElse(now),
+                                                    now.minus(LONGEST_SAMPLE)));
+                            if (since.isBefore(now)) {
+                                loop.meter()
+                                        .add(
+                                                job,
+                                                gpus
+                                                        * (double)
+                                                                Duration.between(since, now)
+                                                                        .toMillis()
+                                                        / 1000);
+                            }
+                        });
     }
 
     private Map<Long, Resources> holdings(String host) {

@@ -18,7 +18,12 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
         NUMBER,
         PATH,
         DURATION,
-        SWITCH
+        SWITCH,
+        URL,
+        /** A host, and perhaps a port. */
+        SERVER,
+        MAIL_ADDRESS,
+        DOMAIN
     }
 
     public static final Setting<Long> FIRST_JOB_ID = number("first_job_id", 1);
@@ -45,6 +50,12 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
     public static final Setting<Duration> LEASE_WARNING =
             duration("lease_warning", Duration.ofMinutes(15));
 
+    public static final Setting<String> WEBHOOK = text("webhook", Kind.URL, "");
+    public static final Setting<String> WEBHOOK_SECRET_FILE = path("webhook_secret_file");
+    public static final Setting<String> MAIL_SERVER = text("mail_server", Kind.SERVER, "");
+    public static final Setting<String> MAIL_FROM = text("mail_from", Kind.MAIL_ADDRESS, "berth");
+    public static final Setting<String> MAIL_DOMAIN = text("mail_domain", Kind.DOMAIN, "localhost");
+
     public static final List<Setting<?>> ALL =
             List.of(
                     FIRST_JOB_ID,
@@ -60,7 +71,12 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
                     LEASES_PER_USER,
                     LEASE_GPU_HOURS_PER_USER,
                     RELEASE_UNUSED_AFTER,
-                    LEASE_WARNING);
+                    LEASE_WARNING,
+                    WEBHOOK,
+                    WEBHOOK_SECRET_FILE,
+                    MAIL_SERVER,
+                    MAIL_FROM,
+                    MAIL_DOMAIN);
 
     private static Setting<Long> number(String name, long fallback) {
         return new Setting<>(name, Kind.NUMBER, Long::valueOf, fallback);
@@ -76,7 +92,11 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
     }
 
     private static Setting<String> path(String name) {
-        return new Setting<>(name, Kind.PATH, Function.identity(), "");
+        return text(name, Kind.PATH, "");
+    }
+
+    private static Setting<String> text(String name, Kind kind, String fallback) {
+        return new Setting<>(name, kind, Function.identity(), fallback);
     }
 
     public T in(Cluster cluster) {

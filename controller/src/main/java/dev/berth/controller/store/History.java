@@ -63,6 +63,16 @@ public final class History {
         return new StoredPast(reader).job(id);
     }
 
+    /** The array's ended records that did not complete, and no more than {@code limit}. */
+    public synchronized List<Job> unsuccessful(long array, int limit) {
+        return reader.select(
+                        "SELECT body FROM job WHERE array_id = ? AND last_failed >= 0 LIMIT ?",
+                        array,
+                        limit)
+                .map(Rows::job)
+                .list();
+    }
+
     /** The ended steps of these jobs. */
     public synchronized List<Step> steps(Collection<Long> jobs) {
         List<Step> steps = new ArrayList<>();
