@@ -19,6 +19,8 @@ import dev.berth.cli.job.ResumeCommand;
 import dev.berth.cli.job.RunCommand;
 import dev.berth.cli.job.SubmitCommand;
 import dev.berth.cli.job.WhyCommand;
+import dev.berth.cli.lease.LeaseCommand;
+import dev.berth.cli.lease.WhenCommand;
 import dev.berth.cli.place.DoctorCommand;
 import dev.berth.cli.place.InventoryCommand;
 import dev.berth.cli.place.PlaceCommand;
@@ -84,6 +86,8 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("resume", () -> DrainCommand.resume(instance));
         own.put("place", () -> new PlaceCommand(instance));
         own.put("why", () -> new WhyCommand(instance));
+        own.put("when", () -> new WhenCommand(instance));
+        own.put("lease", () -> new LeaseCommand(instance));
         own.put("inventory", () -> new InventoryCommand(instance));
         own.put("doctor", () -> new DoctorCommand(instance));
 

@@ -25,6 +25,7 @@ final class ArchitectureTest {
         "dev.berth.cli.command..",
         "dev.berth.cli.instance..",
         "dev.berth.cli.job..",
+        "dev.berth.cli.lease..",
         "dev.berth.cli.place..",
         "dev.berth.cli.slurm..",
         "dev.berth.cli.status..",

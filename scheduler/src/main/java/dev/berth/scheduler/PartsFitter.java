@@ -50,9 +50,10 @@ final class PartsFitter {
                 .findFirst()
                 .map(
                         name ->
-                                hosts.getFirst()
-                                        + " has no device "
+                                "there is no device "
                                         + name
+                                        + " on "
+                                        + hosts.getFirst()
                                         + "; it has "
                                         + hardware.devices().stream()
                                                 .map(Device::name)

@@ -157,12 +157,13 @@ public final class Daemon {
         if (emulate) {
             return Hosts.emulated(HOME.cluster(), List.of());
         }
-        if (Files.exists(HOME.cluster()) && store.hasActiveJobs()) {
+        if (Files.exists(HOME.cluster()) && store.hasActiveJobsOrLeases()) {
             return Hosts.emulated(
                     HOME.cluster(),
                     List.of(
-                            "The hosts are still the emulated ones, because jobs remain on them. To"
-                                + " use this machine's own: berth down --cancel-jobs; berth up"));
+                            "The hosts are still the emulated ones, because jobs or leases remain"
+                                    + " on them. To use this machine's own, release any leases, and"
+                                    + " then: berth down --cancel-jobs; berth up"));
         }
         Files.deleteIfExists(HOME.cluster());
         return Hosts.discovered(HOME);

@@ -11,6 +11,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.flags.InputVariables;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.protocol.ControllerClient;
@@ -25,6 +26,10 @@ public final class SubmitCommand extends FlaggedCommand {
     private static final Pattern SHELL_SCRIPT =
             Pattern.compile("\\A\ufeff?#![^\\n]*[/ ](ba|da|k|z|c|tc)?sh\\b");
     private static final int ENOUGH_TO_TELL = 16 << 10;
+
+    /** What is submitted from a lease's shell stays in the lease. */
+    private static final InputVariables LEASE =
+            InputVariables.of(PARSER.flags()).prefixed("SBATCH_", "reservation");
 
     private final Instance instance;
 
@@ -41,7 +46,8 @@ public final class SubmitCommand extends FlaggedCommand {
     }
 
     @Override
-    protected int run(Caller caller, Arguments arguments) {
+    protected int run(Caller caller, Arguments given) {
+        Arguments arguments = given.over(LEASE.read(caller.environment()));
         var _ = BatchFlags.request(caller, arguments);
         if (arguments.operands().isEmpty()
                 && !arguments.has(BatchFlags.WRAP)

@@ -55,7 +55,7 @@ public final class ClusterFiles {
     }
 
     /** A file or standard input, up to one byte past the limit so that decoding can refuse it. */
-    static byte[] bytes(Caller caller, String path, int limit) {
+    public static byte[] bytes(Caller caller, String path, int limit) {
         try {
             return path.equals(STANDARD_INPUT)
                     ? caller.readInput(limit + 1)
@@ -70,7 +70,7 @@ public final class ClusterFiles {
                 "cannot read '" + Texts.printable(path) + "': " + failure.getMessage());
     }
 
-    static String name(String path) {
+    public static String name(String path) {
         return path.equals(STANDARD_INPUT) ? "standard input" : Texts.printable(path);
     }
 

@@ -28,11 +28,14 @@ public final class ScontrolCommand extends ReportCommand {
             """
             [FLAGS] COMMAND
 
-              show job|step|node|partition [NAME]    show config
+              show job|step|node|partition|reservation [NAME]    show config
               show hostnames|hostlist|hostlistsorted [HOSTS]
               hold|uhold|release|requeue|requeuehold JOBS
               update JobId=JOBS KEY=VALUE...
               update NodeName=HOSTS State=DRAIN|DOWN|RESUME [Reason=TEXT]
+              create reservation StartTime=WHEN Duration=TIME Users=NAMES Nodes=HOSTS ...
+              update ReservationName=NAME Duration=TIME|EndTime=WHEN
+              delete ReservationName=NAME
               ping\
             """;
 
@@ -45,6 +48,8 @@ public final class ScontrolCommand extends ReportCommand {
         REQUEUE("requeue", 3),
         REQUEUE_HOLD("requeuehold", 11),
         UPDATE("update", 1),
+        CREATE("create", 2),
+        DELETE("delete", 3),
         PING("ping", 3),
         VERSION("version", 4),
         HELP("help", 2);
@@ -84,7 +89,7 @@ public final class ScontrolCommand extends ReportCommand {
 
     @Override
     public String summary() {
-        return "Show and change jobs and hosts, as Slurm does";
+        return "Show and change jobs, hosts and reservations, as Slurm does";
     }
 
     @Override
@@ -129,6 +134,8 @@ public final class ScontrolCommand extends ReportCommand {
             case REQUEUE -> jobs.get().requeue(words, false);
             case REQUEUE_HOLD -> jobs.get().requeue(words, true);
             case UPDATE -> update(caller, Assignment.parse(words));
+            case CREATE -> reservations(caller).create(words);
+            case DELETE -> reservations(caller).delete(words);
             case PING -> {
                 return ping(caller);
             }
@@ -143,7 +150,13 @@ public final class ScontrolCommand extends ReportCommand {
     }
 
     private void update(Caller caller, List<Assignment> assignments) {
-        if (assignments.stream().anyMatch(each -> JobUpdate.SUBJECT.matches(each.key()))) {
+        boolean namesJob =
+                assignments.stream().anyMatch(each -> JobUpdate.SUBJECT.matches(each.key()));
+        if (!namesJob
+                && assignments.stream()
+                        .anyMatch(each -> Reservations.SUBJECT.matches(each.key()))) {
+            reservations(caller).update(assignments);
+        } else if (namesJob) {
             JobUpdate update = new JobUpdate(assignments, clock.instant(), caller.timeZone());
             new JobControl(instance.controller(caller)).update(update);
         } else if (assignments.stream().anyMatch(each -> NodeUpdate.SUBJECT.matches(each.key()))) {
@@ -154,6 +167,10 @@ public final class ScontrolCommand extends ReportCommand {
                             + "Input line must include \"NodeName\" or \"JobId\". Partitions are"
                             + " changed in the cluster file.");
         }
+    }
+
+    private Reservations reservations(Caller caller) {
+        return new Reservations(caller, instance.controller(caller), clock.instant());
     }
 
     private int ping(Caller caller) {

@@ -12,6 +12,7 @@ import dev.berth.formats.slurm.report.JobDescription;
 import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.NodeDescription;
 import dev.berth.formats.slurm.report.PartitionDescription;
+import dev.berth.formats.slurm.report.ReservationDescription;
 import dev.berth.formats.slurm.report.SizeUnits;
 import dev.berth.formats.slurm.report.SlurmJson;
 import dev.berth.formats.slurm.report.StepRow;
@@ -23,6 +24,7 @@ import dev.berth.placement.view.HostView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.lease.Lease;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -52,6 +54,7 @@ final class Showing {
         PARTITION("partitions", 1),
         PARTITION_NAME("partitionname", 10),
         RESERVATION("reservations", 1),
+        RESERVATION_NAME("reservationname", 12),
         STEP("steps", 1);
 
         private final String word;
@@ -111,7 +114,7 @@ final class Showing {
             case LICENSES -> done("No licenses configured in Slurm.\n");
             case NODE, NODE_NAME -> nodes(name);
             case PARTITION, PARTITION_NAME -> partitions(name);
-            case RESERVATION -> none("Reservation", name, "No reservations in the system");
+            case RESERVATION, RESERVATION_NAME -> reservations(name);
             case STEP -> steps(name);
         };
     }
@@ -215,6 +218,19 @@ final class Showing {
         return partitions.isEmpty()
                 ? none("Partition", name, "No partitions in the system")
                 : ExitStatus.DONE;
+    }
+
+    private int reservations(Optional<String> name) {
+        List<Lease> leases =
+                Reservations.booked(controller()).stream()
+                        .filter(lease -> name.isEmpty() || lease.name().equals(name.get()))
+                        .toList();
+        if (leases.isEmpty()) {
+            return none("Reservation", name, "No reservations in the system");
+        }
+        ClusterView view = controller().cluster();
+        leases.forEach(lease -> print(ReservationDescription.of(lease, view, caller.timeZone())));
+        return ExitStatus.DONE;
     }
 
     private int none(String kind, Optional<String> name, String whenUnnamed) {

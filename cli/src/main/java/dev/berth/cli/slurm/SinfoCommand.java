@@ -9,6 +9,7 @@ import dev.berth.formats.slurm.report.Layout;
 import dev.berth.formats.slurm.report.NodeFields;
 import dev.berth.formats.slurm.report.NodeRow;
 import dev.berth.formats.slurm.report.NodeState;
+import dev.berth.formats.slurm.report.ReservationDescription;
 import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.text.HostLists;
 import dev.berth.placement.cluster.Partition;
@@ -39,6 +40,8 @@ public final class SinfoCommand extends ReportCommand {
             Flag.plain("summarize", "A line for each partition").withShort('s');
     private static final Flag REASONS =
             Flag.plain("list-reasons", "What is out of service, and why").withShort('R');
+    private static final Flag RESERVATIONS =
+            Flag.plain("reservation", "Show the reservations instead").withShort('T');
     private static final Flag EXACT =
             Flag.plain("exact", "Keep hosts of different sizes apart").withShort('e');
     private static final Flag FORMAT =
@@ -71,6 +74,7 @@ public final class SinfoCommand extends ReportCommand {
                         LONG,
                         SUMMARY,
                         REASONS,
+                        RESERVATIONS,
                         EXACT,
                         FORMAT,
                         NAMED_FORMAT,
@@ -92,6 +96,14 @@ public final class SinfoCommand extends ReportCommand {
     @Override
     int report(Caller caller, Arguments arguments) {
         refuseOperands(arguments.operands());
+        if (arguments.has(RESERVATIONS)) {
+            caller.print(
+                    ReservationDescription.table(
+                            Reservations.booked(instance.controller(caller)),
+                            caller.timeZone(),
+                            !arguments.has(NO_HEADER)));
+            return ExitStatus.DONE;
+        }
         Set<NodeState> states =
                 NodeState.parse(items(Optional.of(arguments.value(STATES).orElse("all"))));
         Set<String> names = Set.copyOf(arguments.value(HOSTS, HostLists::expand).orElse(List.of()));

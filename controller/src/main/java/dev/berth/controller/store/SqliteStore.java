@@ -108,8 +108,10 @@ public final class SqliteStore implements Store, AutoCloseable {
                 });
     }
 
-    public boolean hasActiveJobs() {
-        return writer.createQuery("SELECT id FROM job WHERE ended IS NULL LIMIT 1")
+    public boolean hasActiveJobsOrLeases() {
+        return writer.createQuery(
+                        "SELECT id FROM job WHERE ended IS NULL UNION ALL SELECT id FROM lease"
+                                + " WHERE ended IS NULL LIMIT 1")
                 .mapTo(long.class)
                 .findOne()
                 .isPresent();

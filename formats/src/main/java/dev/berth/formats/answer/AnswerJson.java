@@ -29,20 +29,23 @@ public final class AnswerJson {
 
     /** An answer that also gives these notes on how the cluster was read. */
     public static String write(Assessment assessment, List<String> clusterNotes) {
+        return JsonWriter.object(json -> writeAnswer(json, assessment, clusterNotes));
+    }
+
+    /** Adds the answer to an open object. */
+    public static void writeAnswer(
+            JsonGenerator json, Assessment assessment, List<String> clusterNotes) {
         ClusterView view = assessment.view();
         Answer answer = assessment.answer();
         AnswerText text = new AnswerText(assessment, clusterNotes);
-        return JsonWriter.object(
-                json -> {
-                    json.writeStringProperty("verdict", AnswerText.word(answer.verdict()));
-                    if (answer.verdict() != Verdict.NOW) {
-                        json.writeStringProperty("why", text.why());
-                    }
-                    JsonWriter.strings(json, "notes", text.notes());
-                    answer.placement()
-                            .ifPresent(placement -> writePlacement(json, view, placement));
-                    answer.explanation().ifPresent(explanation -> explanation(json, explanation));
-                });
+
+        json.writeStringProperty("verdict", AnswerText.word(answer.verdict()));
+        if (answer.verdict() != Verdict.NOW) {
+            json.writeStringProperty("why", text.why());
+        }
+        JsonWriter.strings(json, "notes", text.notes());
+        answer.placement().ifPresent(placement -> writePlacement(json, view, placement));
+        answer.explanation().ifPresent(explanation -> explanation(json, explanation));
     }
 
     /** An answer whose reason has nothing to do with hardware. */
@@ -64,10 +67,11 @@ public final class AnswerJson {
                 json,
                 "hosts",
                 placement.hosts(),
-                part -> host(json, view.host(part.host()).host().hardware(), part));
+                part -> writeHost(json, view.host(part.host()).host().hardware(), part));
     }
 
-    private static void host(JsonGenerator json, Hardware hardware, HostPlacement part) {
+    /** Adds what is given on one host to an open object. */
+    public static void writeHost(JsonGenerator json, Hardware hardware, HostPlacement part) {
         Resources resources = part.resources();
         json.writeStringProperty("name", part.host());
         ids(json, "cpus", resources.cpus());

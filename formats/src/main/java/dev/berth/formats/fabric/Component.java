@@ -1,11 +1,13 @@
 package dev.berth.formats.fabric;
 
+import dev.berth.formats.text.Spelling;
 import dev.berth.placement.hardware.Device;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -14,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param type fablib's name for it; empty if that is not known
  */
-record Component(String kind, String model, String type, long memoryMib) {
+public record Component(String kind, String model, String type, long memoryMib) {
     /** A virtual function of the host's shared card. Its model must not match a SmartNIC's. */
     static final Component SHARED_NIC =
             new Component(Device.NIC, "Basic shared NIC", "NIC_Basic", 0);
@@ -76,5 +78,18 @@ record Component(String kind, String model, String type, long memoryMib) {
         return resource.matches("(rtx|tesla_|gh|[abhl])\\d{1,4}[a-z]?")
                 ? Optional.of(of(Device.GPU, resource.toUpperCase(Locale.ROOT)))
                 : Optional.empty();
+    }
+
+    /**
+     * One of fablib's names as a request has it, such as {@code gpu:A30}. The type leaves out the
+     * maker's words, so that it matches any description of the card.
+     */
+    public static String requested(String fablibName) {
+        List<String> names =
+                KNOWN.values().stream().map(Component::type).distinct().sorted().toList();
+        String name = Spelling.oneOf(fablibName.strip().replace('-', '_'), names, "component");
+        return Objects.requireNonNull(KNOWN.get(letters(name))).kind
+                + ":"
+                + name.replaceFirst("^[A-Z]+_(Tesla|Xilinx_)?", "").replace('_', '-');
     }
 }

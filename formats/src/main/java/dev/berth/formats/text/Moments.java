@@ -9,28 +9,41 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Points in time as people type them: Slurm's forms, and ISO 8601. A time without an offset is on
- * the zone's clocks. One that daylight saving skips moves on by the length of the gap.
+ * Points in time as people type them: Slurm's forms, and ISO 8601. A time with no offset or zone's
+ * name after it is on the given zone's clocks. One that daylight saving skips moves on by the
+ * length of the gap.
  */
 public final class Moments {
     private static final String CLOCK =
-            "(?<named>midnight|elevenses|noon|fika|teatime)|(?<hour>\\d\\d?)(?=:| ?[ap]m)"
-                    + "(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d))?)? ?(?<half>am|pm)?";
+            "(?<named>midnight|elevenses|noon|fika|teatime)|(?<hour>\\d\\d?)(?=:|"
+                + " ?[ap]m)(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d{1,9}))?)?)?"
+                + " ?(?<half>am|pm)?";
     private static final Pattern RELATIVE = Pattern.compile("now(?: ?([+-]) ?(.+))?");
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9}) ?([a-z]*)");
+    private static final Pattern AHEAD = Pattern.compile("(?:\\+ ?|in )(.*\\D.*)");
+    private static final String OFFSET = "[+-]\\d\\d?(?::?\\d\\d)?";
     private static final Pattern WITH_OFFSET =
-            Pattern.compile("\\d{4}-.+[t ].+(?:z|[+-]\\d\\d(?::?\\d\\d)?)");
+            Pattern.compile("(.*\\d:\\d\\d(?:\\.\\d+)?)(z|" + OFFSET + ")");
+    private static final Pattern WITH_ZONE =
+            Pattern.compile("(.+?)(?: +| *\\[)([a-z][\\w/+:-]*|" + OFFSET + ")]?");
+    private static final DateTimeFormatter EXACT =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSxxx", Locale.ROOT);
+    private static final DateTimeFormatter READABLE =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss xxx", Locale.ROOT);
     private static final Pattern CLOCK_LAST =
             Pattern.compile("(?:(?<date>.+?)[-t ])?(?:" + CLOCK + ")");
     private static final Pattern CLOCK_FIRST = Pattern.compile("(?:" + CLOCK + ") (?<date>.+)");
@@ -46,7 +59,7 @@ public final class Moments {
                     ChronoUnit.HOURS,
                     ChronoUnit.DAYS,
                     ChronoUnit.WEEKS);
-    private static final int MAX_LENGTH = 40;
+    private static final int MAX_LENGTH = 80;
 
     private final ZonedDateTime now;
     private final boolean looksAhead;
@@ -66,6 +79,31 @@ public final class Moments {
         return new Moments(now.atZone(zone), true).parse(text);
     }
 
+    /** ISO 8601 with the zone's offset, to the millisecond. */
+    public static String iso(Instant time, ZoneId zone) {
+        return EXACT.format(time.atZone(zone));
+    }
+
+    /** For a table. It is rounded up to the second, so that a slot's start can be typed back. */
+    public static String print(Instant time, ZoneId zone) {
+        return READABLE.format(time.plusNanos(999_999_999).atZone(zone));
+    }
+
+    /** Empty if the word is something else, such as "pm". */
+    private static Optional<ZoneId> zone(String word) {
+        String offset = word.replaceFirst("^(utc|gmt)(?=[+-])", "");
+        if (offset.matches("z|" + OFFSET)) {
+            return Optional.of(
+                    ZoneOffset.of(
+                            offset.toUpperCase(Locale.ROOT)
+                                    .replaceFirst("^([+-])(\\d:)", "$10$2")));
+        }
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(word::equalsIgnoreCase)
+                .findFirst()
+                .map(ZoneId::of);
+    }
+
     private Instant parse(String text) {
         try {
             if (text.length() <= MAX_LENGTH) {
@@ -78,7 +116,8 @@ public final class Moments {
                 "Invalid time specification: "
                         + Texts.shorten(text)
                         + "\nWrite one like 2026-03-01, 2026-03-01T14:30, 14:30 or "
-                        + (looksAhead ? "now+2hours." : "now-2days."));
+                        + (looksAhead ? "now+2hours" : "now-2days")
+                        + "; a zone such as +01:00 or Europe/Zurich may follow.");
     }
 
     private Instant read(String text) {
@@ -89,10 +128,17 @@ public final class Moments {
             return now.toInstant()
                     .plus("-".equals(relative.group(1)) ? distance.negated() : distance);
         }
-        if (WITH_OFFSET.matcher(text).matches()) {
-            return OffsetDateTime.parse(
-                            text.replace(' ', 't').replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2"))
-                    .toInstant();
+        Matcher ahead = AHEAD.matcher(text);
+        if (ahead.matches()) {
+            return now.toInstant().plus(distance(ahead.group(1)));
+        }
+        Matcher zoned = WITH_ZONE.matcher(text);
+        if (zoned.matches() || zoned.usePattern(WITH_OFFSET).matches()) {
+            Optional<ZoneId> zone = zone(zoned.group(2));
+            if (zone.isPresent()) {
+                return new Moments(now.withZoneSameInstant(zone.get()), looksAhead)
+                        .read(zoned.group(1));
+            }
         }
         Matcher both = CLOCK_LAST.matcher(text);
         if (both.matches() || both.usePattern(CLOCK_FIRST).matches()) {
@@ -126,7 +172,13 @@ public final class Moments {
         if (half != null && hours <= 12) {
             hours = hours % 12 + (half.equals("pm") ? 12 : 0);
         }
-        return LocalTime.of(hours, number(clock.group("minute")), number(clock.group("second")));
+        return LocalTime.of(
+                hours,
+                number(clock.group("minute")),
+                number(clock.group("second")),
+                number(
+                        (Objects.requireNonNullElse(clock.group("fraction"), "") + "000000000")
+                                .substring(0, 9)));
     }
 
     private Instant at(@Nullable String date, LocalTime time) {

@@ -47,6 +47,21 @@ class MomentsTest {
         "030126, 2026-03-01T00:00+01:00",
         "2026-07-01T09:00:05, 2026-07-01T09:00:05+02:00",
         "2026-07-01-09:00, 2026-07-01T09:00+02:00",
+        "+2h, 2026-03-28T16:00+01:00",
+        "in 2h, 2026-03-28T16:00+01:00",
+        "in 90 minutes, 2026-03-28T15:30+01:00",
+        "+1d, 2026-03-29T15:00+02:00",
+        "tomorrow 9:00, 2026-03-29T09:00+02:00",
+        "tomorrow 9:00 America/New_York, 2026-03-29T09:00-04:00",
+        "5 pm UTC, 2026-03-28T17:00Z",
+        "9:00 asia/tokyo, 2026-03-29T09:00+09:00",
+        "15:00 UTC+5:30, 2026-03-29T15:00+05:30",
+        "15:00-03, 2026-03-28T15:00-03:00",
+        "2026-03-29 02:30 Europe/Zurich, 2026-03-29T03:30+02:00",
+        "2026-10-25 02:30 Europe/Zurich, 2026-10-25T02:30+02:00",
+        "2026-10-25 02:30 +01:00, 2026-10-25T02:30+01:00",
+        "2026-10-25T02:30+01:00[Europe/Zurich], 2026-10-25T02:30+01:00",
+        "2026-07-01T09:00:05.250+02:00, 2026-07-01T09:00:05.250+02:00",
         "2026-07-01T09:00Z, 2026-07-01T09:00Z",
         "2026-07-01T09:00:00-0500, 2026-07-01T14:00Z",
         "2026-07-01 09:00:00+05:30, 2026-07-01T03:30Z"
@@ -77,11 +92,24 @@ class MomentsTest {
                 "now+1year",
                 "now+999999999weeks",
                 "now+",
+                "+60",
+                "9:00 Europe/Zurch",
+                "9:00 +25:00",
                 "7"
             })
     void slipsAreRefused(String text) {
         assertThatThrownBy(() -> Moments.parseNext(text, NOW, BERLIN))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith("Invalid time specification");
+    }
+
+    @Test
+    void whatIsPrintedReadsBackEvenInARepeatedHour() {
+        Instant second = at("2026-10-25T02:30:10.250+01:00");
+        assertThat(Moments.iso(second, BERLIN)).isEqualTo("2026-10-25T02:30:10.250+01:00");
+        assertThat(Moments.parseNext(Moments.iso(second, BERLIN), NOW, BERLIN)).isEqualTo(second);
+        assertThat(Moments.print(second, BERLIN)).isEqualTo("2026-10-25 02:30:11 +01:00");
+        assertThat(Moments.parseNext(Moments.print(second, BERLIN), NOW, BERLIN))
+                .isEqualTo(at("2026-10-25T02:30:11+01:00"));
     }
 }

@@ -1,0 +1,122 @@
+package dev.berth.cli.lease;
+
+import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
+import dev.berth.cli.command.Instance;
+import dev.berth.cli.place.ClusterFiles;
+import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.lease.LeaseJson;
+import dev.berth.formats.lease.LeaseText;
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.SlotSearch;
+import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.LeaseSpec;
+import dev.berth.scheduler.lease.Timing;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** {@code berth when}: the earliest slots for a request. */
+public final class WhenCommand extends DescribingCommand {
+    private static final int SLOTS = 5;
+    private static final Duration AHEAD = Duration.ofDays(30);
+
+    private final Instance instance;
+
+    public WhenCommand(Instance instance) {
+        super(
+                List.of(ClusterFiles.FLAG),
+                new FlaggedCommand.Usage(
+                        "berth when FLAGS [: FLAGS]... --time=TIME [--within=TIME] [--start=WHEN]",
+                        "Show the earliest slots for a request",
+                        "Nothing is booked; berth lease create with the same\n"
+                                + "flags and --within takes the first. Without --within it looks 30"
+                                + " days ahead.\n"
+                                + "Exit status: 0 now, 2 bad input, 3 later, 4 never, 5 unknown.",
+                        "berth when -c8 --gres=gpu:1,nic:ConnectX-6:1 --time=6h --within=24h"));
+        this.instance = instance;
+    }
+
+    @Override
+    int run(Caller caller, Arguments flags, Supplier<LeaseSpec> description) {
+        CommonFlags.refuseOperands(flags);
+        // This settles where the command runs, which must come before it reads any input.
+        Optional<ClusterView> described = ClusterFiles.readIfGiven(caller, flags);
+        LeaseSpec spec = withWindow(description.get());
+        SlotSearch.Result result;
+        ClusterView view;
+        if (described.isPresent()) {
+            view = described.get();
+            result =
+                    new Allocator()
+                            .slots(
+                                    SchedulerState.empty(view, 0),
+                                    new User(0, 0, ""),
+                                    spec,
+                                    Instant.now(),
+                                    SLOTS);
+        } else {
+            ControllerClient controller = instance.controller(caller);
+            result = controller.leases().slots(spec, SLOTS);
+            view =
+                    Bookings.hostsOf(
+                            controller,
+                            Stream.concat(result.slots().stream(), result.later().stream()));
+        }
+        Instant now = Instant.now();
+        Verdict verdict =
+                result.obstacle()
+                        .map(obstacle -> obstacle.answer().verdict())
+                        .orElseGet(
+                                () ->
+                                        result.slots().getFirst().start().isAfter(now)
+                                                ? Verdict.LATER
+                                                : Verdict.NOW);
+        LeaseText text = new LeaseText(view, caller.timeZone());
+        if (flags.has(CommonFlags.JSON)) {
+            caller.print(new LeaseJson(view, caller.timeZone()).search(result, verdict));
+        } else if (verdict == Verdict.INVALID) {
+            throw new BadInputException(text.obstacle(spec, result, now));
+        } else if (result.slots().isEmpty()) {
+            caller.print(
+                    AnswerText.word(verdict)
+                            + ": "
+                            + (verdict == Verdict.LATER ? "No slot in that time. " : "")
+                            + text.obstacle(spec, result, now));
+        } else {
+            caller.print(text.slots(result.slots(), now));
+        }
+        return ExitStatus.of(verdict);
+    }
+
+    /**
+     * The name is dropped, since a lease that has it already would not be counted against the
+     * user's caps.
+     */
+    private static LeaseSpec withWindow(LeaseSpec spec) {
+        Timing timing = spec.timing();
+        Instant end =
+                timing.latestEnd()
+                        .orElse(timing.firstStart(Instant.now()).plus(AHEAD).plus(timing.length()));
+        return new LeaseSpec(
+                "",
+                spec.parts(),
+                new Timing(timing.length(), timing.earliest(), Optional.of(end)),
+                false,
+                false,
+                spec.users(),
+                spec.labels());
+    }
+}
