@@ -24,6 +24,9 @@ import dev.berth.cli.lease.WhenCommand;
 import dev.berth.cli.place.DoctorCommand;
 import dev.berth.cli.place.InventoryCommand;
 import dev.berth.cli.place.PlaceCommand;
+import dev.berth.cli.project.ProjectCommand;
+import dev.berth.cli.project.QosCommand;
+import dev.berth.cli.project.UsageCommand;
 import dev.berth.cli.slurm.SacctCommand;
 import dev.berth.cli.slurm.SacctmgrCommand;
 import dev.berth.cli.slurm.SallocCommand;
@@ -31,6 +34,7 @@ import dev.berth.cli.slurm.SbatchCommand;
 import dev.berth.cli.slurm.ScancelCommand;
 import dev.berth.cli.slurm.ScontrolCommand;
 import dev.berth.cli.slurm.SinfoCommand;
+import dev.berth.cli.slurm.SprioCommand;
 import dev.berth.cli.slurm.SqueueCommand;
 import dev.berth.cli.slurm.SrunCommand;
 import dev.berth.cli.slurm.SshareCommand;
@@ -89,6 +93,9 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("when", () -> new WhenCommand(instance));
         own.put("lease", () -> new LeaseCommand(instance));
         own.put("inventory", () -> new InventoryCommand(instance));
+        own.put("project", () -> new ProjectCommand(instance));
+        own.put("qos", () -> new QosCommand(instance));
+        own.put("usage", () -> new UsageCommand(instance));
         own.put("doctor", () -> new DoctorCommand(instance));
 
         slurm.put("sbatch", () -> new SbatchCommand(instance));
@@ -100,6 +107,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         slurm.put("sacct", () -> new SacctCommand(instance));
 
         slurm.put("scontrol", () -> new ScontrolCommand(instance));
+        slurm.put("sprio", () -> new SprioCommand(instance));
         slurm.put("sacctmgr", () -> new SacctmgrCommand(instance));
         slurm.put("sshare", () -> new SshareCommand(instance));
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));

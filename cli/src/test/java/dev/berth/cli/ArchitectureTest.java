@@ -27,6 +27,7 @@ final class ArchitectureTest {
         "dev.berth.cli.job..",
         "dev.berth.cli.lease..",
         "dev.berth.cli.place..",
+        "dev.berth.cli.project..",
         "dev.berth.cli.slurm..",
         "dev.berth.cli.status..",
         "dev.berth.formats.."

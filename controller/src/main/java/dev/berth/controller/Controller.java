@@ -59,6 +59,7 @@ public final class Controller implements AutoCloseable {
         services =
                 List.of(
                         agents.bindService(),
+                        ServerInterceptors.intercept(new UsageService(loop, history), identity),
                         ServerInterceptors.intercept(
                                 ListJobs.servedBy(commands::list, commands.bindService()),
                                 identity),

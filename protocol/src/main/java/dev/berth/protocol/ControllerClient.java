@@ -90,6 +90,10 @@ public final class ControllerClient {
         return new LeaseClient(stub.getChannel());
     }
 
+    public UsageClient usage() {
+        return new UsageClient(stub.getChannel());
+    }
+
     public PolicyClient policy() {
         return new PolicyClient(stub.getChannel());
     }

@@ -8,16 +8,20 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.report.Association;
 import dev.berth.formats.slurm.report.AssociationFields;
+import dev.berth.formats.slurm.report.Associations;
 import dev.berth.formats.slurm.report.Layout;
 import dev.berth.formats.slurm.report.ReportContext;
 import dev.berth.formats.text.Texts;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The listings of Slurm's {@code sacctmgr}. It changes nothing. */
 public final class SacctmgrCommand extends ReportCommand {
@@ -47,7 +51,6 @@ public final class SacctmgrCommand extends ReportCommand {
             Set.of(
                     "where",
                     "tree",
-                    "onlydefaults",
                     "withcoord",
                     "withdeleted",
                     "withsubaccounts",
@@ -79,7 +82,7 @@ public final class SacctmgrCommand extends ReportCommand {
         QOS(
                 "qos",
                 1,
-                "Name,Priority,GraceTime,Preempt,Flags,UsageFactor,GrpTRES,GrpJobs,MaxTRES,MaxWall,MaxTRESPU,MaxJobsPU,MaxSubmitPU",
+                "Name,Priority,GraceTime,Preempt,PreemptMode,Flags,UsageFactor,GrpTRES,GrpJobs,MaxTRES,MaxWall,MaxTRESPU,MaxJobsPU,MaxSubmitPU",
                 ""),
         USER(
                 "users",
@@ -107,7 +110,7 @@ public final class SacctmgrCommand extends ReportCommand {
             return switch (this) {
                 case ACCOUNT, ASSOCIATION -> row.account();
                 case CLUSTER -> ReportContext.CLUSTER;
-                case QOS -> row.qos();
+                case QOS -> String.join(",", row.qualities());
                 case USER -> row.user();
             };
         }
@@ -115,7 +118,33 @@ public final class SacctmgrCommand extends ReportCommand {
         /** As with {@code --clusters}, every cluster's name means this one. */
         Predicate<Association> among(String names) {
             Set<String> wanted = items(List.of(names));
-            return row -> this == CLUSTER || passes(wanted, nameOf(row));
+            return row ->
+                    this == CLUSTER
+                            || (this == QOS
+                                    ? row.qualities().stream()
+                                            .anyMatch(name -> passes(wanted, name))
+                                    : passes(wanted, nameOf(row)));
+        }
+
+        /** Without their associations, a user or an account is listed once. */
+        Stream<Association> rows(
+                Associations all,
+                Set<String> asked,
+                Predicate<Association> filter,
+                boolean associated) {
+            Set<String> seen = new HashSet<>();
+            Stream<Association> rows =
+                    switch (this) {
+                        case ACCOUNT, ASSOCIATION -> all.rows(asked).stream();
+                        case CLUSTER -> Stream.of(all.cluster());
+                        case QOS -> all.qualities().stream();
+                        case USER ->
+                                all.rows(asked).stream()
+                                        .filter(Association::isOfUser)
+                                        .sorted(Comparator.comparing(Association::user));
+                    };
+            return rows.filter(filter)
+                    .filter(row -> associated || this == ASSOCIATION || seen.add(nameOf(row)));
         }
     }
 
@@ -149,12 +178,15 @@ public final class SacctmgrCommand extends ReportCommand {
         boolean associated = arguments.has(WITH_ASSOCIATIONS);
         List<String> formats = new ArrayList<>();
         List<String> names = new ArrayList<>();
+        List<String> accounts = new ArrayList<>();
         Predicate<Association> filter = _ -> true;
         for (String word : words.subList(2, words.size())) {
             String[] parts = word.split("=", 2);
             if (parts.length == 1) {
                 if (WITH_ASSOC.matches(word)) {
                     associated = true;
+                } else if (word.equalsIgnoreCase("onlydefaults")) {
+                    filter = filter.and(row -> row.account().equals(row.defaultAccount()));
                 } else if (!HARMLESS.contains(word.toLowerCase(Locale.ROOT))) {
                     names.add(word);
                 }
@@ -175,7 +207,13 @@ public final class SacctmgrCommand extends ReportCommand {
                                                                 + " account=, qos=, cluster= and"
                                                                 + " name=."));
                 filter = filter.and(subject.among(parts[1]));
+                if (subject == Entity.ACCOUNT) {
+                    accounts.add(parts[1]);
+                }
             }
+        }
+        if (entity == Entity.ACCOUNT) {
+            accounts.addAll(names);
         }
         Layout<Association> layout =
                 AssociationFields.managed(entity::nameOf)
@@ -187,8 +225,11 @@ public final class SacctmgrCommand extends ReportCommand {
                 caller,
                 arguments,
                 layout,
-                Association.visibleTo(instance.controller(caller).user()).stream()
-                        .filter(filter.and(entity.among(String.join(",", names))))
+                entity.rows(
+                                SshareCommand.associations(instance.controller(caller)),
+                                items(accounts),
+                                filter.and(entity.among(String.join(",", names))),
+                                associated)
                         .toList());
         return ExitStatus.DONE;
     }
@@ -200,7 +241,8 @@ public final class SacctmgrCommand extends ReportCommand {
                     "Berth's sacctmgr only lists, so "
                             + Texts.quote(verb)
                             + " changed nothing.\n"
-                            + "Every user can run jobs, under any account, without being added.");
+                            + "Use `berth project` and `berth qos`; `berth project import FILE`"
+                            + " loads a dump.");
         }
         Optional<Entity> entity =
                 words.size() > 1 && LISTS.stream().anyMatch(list -> list.matches(verb))

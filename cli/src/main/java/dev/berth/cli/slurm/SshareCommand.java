@@ -7,7 +7,10 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.report.Association;
 import dev.berth.formats.slurm.report.AssociationFields;
+import dev.berth.formats.slurm.report.Associations;
 import dev.berth.formats.slurm.report.Layout;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.PolicyListing;
 
 import java.util.List;
 import java.util.Set;
@@ -27,6 +30,10 @@ public final class SshareCommand extends ReportCommand {
             Flag.valued("format", "FIELDS", "Fields by name, as in account%30,user").withShort('o');
     private static final Flag LONG = Flag.plain("long", "More fields").withShort('l');
 
+    private static final Flag ONLY_USERS =
+            Flag.plain("Users", "Leave out the accounts' own rows").withShort('U');
+    private static final Flag ALL = Flag.plain("all", "Every user, not only you").withShort('a');
+
     private final Instance instance;
 
     public SshareCommand(Instance instance) {
@@ -41,8 +48,8 @@ public final class SshareCommand extends ReportCommand {
                         Delimiters.PARSABLE,
                         Delimiters.PARSABLE2,
                         Delimiters.NO_HEADER,
-                        Flag.plain("Users", "").withShort('U'),
-                        Flag.plain("all", "").withShort('a')));
+                        ONLY_USERS,
+                        ALL));
         this.instance = instance;
     }
 
@@ -60,14 +67,32 @@ public final class SshareCommand extends ReportCommand {
                                 .value(FORMAT)
                                 .orElse(arguments.has(LONG) ? LONG_FIELDS : STANDARD));
         Set<String> accounts = items(arguments.values(ACCOUNTS));
-        Set<String> users = items(arguments.values(USERS));
+        ControllerClient controller = instance.controller(caller);
+        Set<String> users =
+                arguments.has(USERS) || arguments.has(ALL)
+                        ? items(arguments.values(USERS))
+                        : Set.of(controller.user().name());
         Delimiters.print(
                 caller,
                 arguments,
                 layout,
-                Association.visibleTo(instance.controller(caller).user()).stream()
-                        .filter(row -> passes(accounts, row.account()) && passes(users, row.user()))
+                associations(controller).rows(accounts).stream()
+                        .filter(row -> passes(accounts, row.account()))
+                        .filter(
+                                row ->
+                                        row.isOfUser()
+                                                ? passes(users, row.user())
+                                                : !arguments.has(ONLY_USERS))
                         .toList());
         return ExitStatus.DONE;
+    }
+
+    static Associations associations(ControllerClient controller) {
+        PolicyListing policy = controller.policy().show();
+        return new Associations(
+                policy.projects(),
+                policy.qualities(),
+                policy.standings(),
+                controller.user().name());
     }
 }

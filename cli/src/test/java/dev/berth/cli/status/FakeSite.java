@@ -1,5 +1,7 @@
 package dev.berth.cli.status;
 
+import com.google.common.collect.Maps;
+
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Child;
 import dev.berth.cli.command.Command;
@@ -28,10 +30,16 @@ import dev.berth.placement.view.Task;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
+import dev.berth.protocol.PolicyListing;
+import dev.berth.protocol.PolicyWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.JobQueryMessage;
+import dev.berth.protocol.wire.PrioritiesResult;
+import dev.berth.protocol.wire.ShowPolicyCall;
+import dev.berth.protocol.wire.ShowPrioritiesCall;
 import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Priorities;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
@@ -81,6 +89,8 @@ public final class FakeSite implements Instance, Caller {
     public final Map<Long, Job> jobs = new TreeMap<>();
     public final List<Step> steps = new ArrayList<>();
     public OptionalInt columns = OptionalInt.empty();
+    public final Map<Long, Priorities.Priority> priorities = new TreeMap<>();
+    public PolicyListing policy = new PolicyListing(List.of(), List.of(), List.of());
     public ClusterView view;
     public int assessments;
     public int status;
@@ -289,6 +299,14 @@ public final class FakeSite implements Instance, Caller {
                     first,
                     "gpu",
                     Set.of());
+        }
+        if (call instanceof ShowPolicyCall) {
+            return PolicyWire.encode(policy);
+        }
+        if (call instanceof ShowPrioritiesCall) {
+            return PrioritiesResult.newBuilder()
+                    .putAllByJob(Maps.transformValues(priorities, PolicyWire::encode))
+                    .build();
         }
         if (call instanceof AssessCall) {
             assessments++;

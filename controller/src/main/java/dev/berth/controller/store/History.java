@@ -9,6 +9,7 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.lease.Lease;
 
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.Query;
 
 import java.time.Instant;
@@ -51,6 +52,28 @@ public final class History {
             bindUnlessEmpty(query, "users", wanted.users());
             return query.map(Rows::job).list();
         }
+    }
+
+    /** A page, in order of id, of the jobs that had not ended by then, running ones included. */
+    public List<Job> jobsAfter(long id, Instant since, int limit) {
+        return page("job", Rows::job, id, since, limit);
+    }
+
+    public List<Lease> leasesAfter(long id, Instant since, int limit) {
+        return page("lease", Rows::lease, id, since, limit);
+    }
+
+    private synchronized <T> List<T> page(
+            String table, RowMapper<T> row, long id, Instant since, int limit) {
+        return reader.select(
+                        "SELECT body FROM "
+                                + table
+                                + " WHERE id > ? AND coalesce(ended >= ?, 1) ORDER BY id LIMIT ?",
+                        id,
+                        since.toEpochMilli(),
+                        limit)
+                .map(row)
+                .list();
     }
 
     private static void bindUnlessEmpty(Query query, String name, Set<?> values) {

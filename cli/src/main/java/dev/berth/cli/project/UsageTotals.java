@@ -1,0 +1,125 @@
+package dev.berth.cli.project;
+
+import com.google.common.collect.Comparators;
+
+import dev.berth.protocol.GpuRun;
+import dev.berth.scheduler.policy.Account;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+
+/** GPU-hours in a period, added up by some of user, project and model. */
+final class UsageTotals {
+    /** What rows are told apart by. */
+    enum Key {
+        USER,
+        PROJECT,
+        MODEL;
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * One row's hours.
+     *
+     * @param measured the part of the allocated hours whose use is known
+     */
+    record Hours(double allocated, double measured, double used, double leased) {
+        static final Hours NONE = new Hours(0, 0, 0, 0);
+
+        Hours plus(Hours other) {
+            return new Hours(
+                    allocated + other.allocated,
+                    measured + other.measured,
+                    used + other.used,
+                    leased + other.leased);
+        }
+
+        boolean isUseKnown() {
+            return measured > 0 || allocated == 0;
+        }
+    }
+
+    private final Period period;
+    private final List<Key> keys;
+    private final Map<List<String>, Hours> rows =
+            new TreeMap<>(Comparators.lexicographical(Comparator.<String>naturalOrder()));
+
+    UsageTotals(Period period, List<Key> keys) {
+        this.period = period;
+        this.keys = List.copyOf(keys);
+    }
+
+    /** All the runs of one job. Use is known only of the latest, in sum, and is spread over it. */
+    void addJob(List<GpuRun> runs, OptionalDouble usedSeconds) {
+        for (int at = 0; at < runs.size(); at++) {
+            GpuRun run = runs.get(at);
+            boolean measured = at == runs.size() - 1 && usedSeconds.isPresent();
+            double whole =
+                    run.gpus().values().stream().mapToDouble(Double::doubleValue).sum()
+                            * Period.ALWAYS.hoursOf(run.start(), run.end());
+            double busy =
+                    measured && whole > 0 ? Math.min(1, usedSeconds.orElse(0) / 3600 / whole) : 0;
+            run.gpus()
+                    .forEach(
+                            (model, cards) -> {
+                                double hours = cards * period.hoursOf(run.start(), run.end());
+                                add(
+                                        run.account(),
+                                        model,
+                                        new Hours(hours, measured ? hours : 0, hours * busy, 0));
+                            });
+        }
+    }
+
+    void addLease(GpuRun lease) {
+        lease.gpus()
+                .forEach(
+                        (model, cards) ->
+                                add(
+                                        lease.account(),
+                                        model,
+                                        new Hours(
+                                                0,
+                                                0,
+                                                0,
+                                                cards
+                                                        * period.hoursOf(
+                                                                lease.start(), lease.end()))));
+    }
+
+    private void add(Account account, String model, Hours hours) {
+        if (!hours.equals(Hours.NONE)) {
+            List<String> names = new ArrayList<>();
+            for (Key key : keys) {
+                names.add(
+                        switch (key) {
+                            case USER -> account.user();
+                            case PROJECT -> account.project();
+                            case MODEL -> model;
+                        });
+            }
+            rows.merge(names, hours, Hours::plus);
+        }
+    }
+
+    List<Key> keys() {
+        return keys;
+    }
+
+    Map<List<String>, Hours> rows() {
+        return Collections.unmodifiableMap(rows);
+    }
+
+    Hours total() {
+        return rows.values().stream().reduce(Hours.NONE, Hours::plus);
+    }
+}
