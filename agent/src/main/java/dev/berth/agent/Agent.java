@@ -266,6 +266,9 @@ public final class Agent implements AutoCloseable {
                             order,
                             order.getNotice().getPart(),
                             shepherd -> shepherd.notice(order.getNotice().getText()));
+            case MEASURE ->
+                    Thread.startVirtualThread(
+                            () -> measure(order.getTicket(), StepPart.of(order.getMeasure())));
             case DRAINED -> {
                 String host = order.getDrained().getHost();
                 if (order.getDrained().getDrained() ? drained.add(host) : drained.remove(host)) {
@@ -288,6 +291,19 @@ public final class Agent implements AutoCloseable {
         } else {
             shepherd.writeInput(ticket, write.getOffset(), write.getData());
         }
+    }
+
+    private void measure(long ticket, StepPart part) {
+        RelayResult.Builder result = RelayResult.newBuilder().setTicket(ticket);
+        try {
+            spool.record(part)
+                    .filter(StepRecord::isShepherdAlive)
+                    .map(record -> StepMeter.measure(record.pid()))
+                    .ifPresent(result::setUse);
+        } catch (IOException | RuntimeException failure) {
+            LOG.warn("Cannot measure {}", part, failure);
+        }
+        send(AgentMessage.newBuilder().setRelayed(result).build());
     }
 
     private void answer(long ticket, boolean finished) {

@@ -38,6 +38,7 @@ import dev.berth.cli.slurm.SprioCommand;
 import dev.berth.cli.slurm.SqueueCommand;
 import dev.berth.cli.slurm.SrunCommand;
 import dev.berth.cli.slurm.SshareCommand;
+import dev.berth.cli.slurm.SstatCommand;
 import dev.berth.cli.status.GpusCommand;
 import dev.berth.cli.status.HostsCommand;
 import dev.berth.cli.status.JobsCommand;
@@ -110,6 +111,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         slurm.put("sprio", () -> new SprioCommand(instance));
         slurm.put("sacctmgr", () -> new SacctmgrCommand(instance));
         slurm.put("sshare", () -> new SshareCommand(instance));
+        slurm.put("sstat", () -> new SstatCommand(instance));
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
     }
 

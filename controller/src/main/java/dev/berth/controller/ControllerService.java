@@ -39,6 +39,7 @@ import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.SignalResult;
 import dev.berth.protocol.wire.StartStepCall;
+import dev.berth.protocol.wire.StepOnHostMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.protocol.wire.WriteInputMessage;
@@ -452,5 +453,15 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                 agents.relay(
                                         call.getPart(),
                                         OrderMessage.newBuilder().setWriteInput(call))));
+    }
+
+    @Override
+    public void measure(StepOnHostMessage call, StreamObserver<RelayResult> answer) {
+        answerLater(
+                answer,
+                () ->
+                        untilCancelled(
+                                answer,
+                                agents.relay(call, OrderMessage.newBuilder().setMeasure(call))));
     }
 }

@@ -23,6 +23,7 @@ import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.StartStepCall;
+import dev.berth.protocol.wire.StepUseMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
@@ -343,6 +344,11 @@ public final class ControllerClient {
                                 .setData(data)
                                 .build())
                 .getFinished();
+    }
+
+    /** What a step uses on the host now; no tasks if it has ended there. */
+    public StepUseMessage measure(StepId step, String host) {
+        return call(stub::measure, StepWire.encode(step, host)).getUse();
     }
 
     /** Resizes the terminal of a step whose task 0 is on the host. */

@@ -8,7 +8,6 @@ import dev.berth.scheduler.job.Job;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePSet;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -47,21 +46,21 @@ public final class Priorities {
     public Priority of(Job job) {
         Payer payer = Payer.of(job);
         return new Priority(
-                job.eligible()
-                        .map(
-                                since ->
-                                        Math.max(
-                                                0,
-                                                Duration.between(
-                                                                since,
-                                                                job.progress()
-                                                                        .started()
-                                                                        .orElse(now))
-                                                        .toMinutes()))
-                        .orElse(0L),
+                age(job, now),
                 fairShareMinutes(payer),
                 state.policy().quality(payer.quality()).priority(),
                 job.spec().conditions().nice());
+    }
+
+    /** The minutes for which it has waited, or did, since it could first have started. */
+    public static long age(Job job, Instant now) {
+        return job.eligible().isEmpty()
+                ? 0
+                : Math.max(
+                        0,
+                        (job.progress().started().orElse(now).toEpochMilli()
+                                        - job.eligible().get().toEpochMilli())
+                                / MINUTE);
     }
 
     /** The job at the head of the queue for the cluster's own hardware. */

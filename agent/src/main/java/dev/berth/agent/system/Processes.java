@@ -5,7 +5,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Other processes, as /proc shows them. */
 public final class Processes {
@@ -15,7 +18,12 @@ public final class Processes {
     private static final int STATE = 0;
     private static final int PARENT = 1;
     private static final int SESSION = 3;
+    private static final int FIRST_CPU_TIME = 11;
+    private static final int CPU_TIMES = 4;
     private static final int START_TIME = 19;
+
+    private static final int MILLIS_PER_TICK = 10;
+    private static final Pattern COUNTER = Pattern.compile("(?m)^(\\w+):\\s+(\\d{1,18})(?: kB)?$");
 
     private Processes() {}
 
@@ -39,6 +47,25 @@ public final class Processes {
             next = Long.parseLong(status.get(PARENT));
         }
         return lineage;
+    }
+
+    /** User and system time, with that of the children that it has waited for. */
+    public static long cpuMillis(long pid) {
+        return MILLIS_PER_TICK
+                * status(pid).stream()
+                        .skip(FIRST_CPU_TIME)
+                        .limit(CPU_TIMES)
+                        .mapToLong(Long::parseLong)
+                        .sum();
+    }
+
+    /** The numbers in its status and io files, by name. Empty if it has gone. */
+    public static Map<String, Long> counters(long pid) {
+        Map<String, Long> counters = new HashMap<>();
+        COUNTER.matcher(read(PROC.resolve(pid + "/status")) + read(PROC.resolve(pid + "/io")))
+                .results()
+                .forEach(line -> counters.put(line.group(1), Long.valueOf(line.group(2))));
+        return counters;
     }
 
     /** Kills what is left of a session whose leader has just died. */

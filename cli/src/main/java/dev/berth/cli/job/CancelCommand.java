@@ -22,11 +22,14 @@ public final class CancelCommand extends FlaggedCommand {
     private static final Flag ALL = Flag.plain("all", "Cancel all of your jobs").withShort('a');
     private static final Flag NOW = Flag.plain("now", "Kill at once, with no time to clean up");
 
+    private static final Flag FORCE =
+            Flag.plain("force", "Free the hardware of a job in doubt without waiting for its host");
+
     private final Instance instance;
 
     public CancelCommand(Instance instance) {
         super(
-                FlagParser.anyOrder(List.of(ALL, NOW, CommonFlags.HELP)),
+                FlagParser.anyOrder(List.of(ALL, NOW, FORCE, CommonFlags.HELP)),
                 new Usage(
                         "berth cancel JOB[_INDEX][.STEP]... | --all",
                         "End jobs",
@@ -41,8 +44,13 @@ public final class CancelCommand extends FlaggedCommand {
         if (targets.isEmpty() != arguments.has(ALL)) {
             throw new BadInputException("give either job ids or --all; `berth jobs` lists them");
         }
+        if (arguments.has(FORCE)
+                && (targets.isEmpty()
+                        || targets.stream().anyMatch(target -> target.step().isPresent()))) {
+            throw new BadInputException("--force frees whole jobs; give their ids");
+        }
         ControllerClient controller = instance.controller(caller);
-        int signal = arguments.has(NOW) ? Signals.KILL : Signals.TERMINATE;
+        int signal = arguments.has(NOW) || arguments.has(FORCE) ? Signals.KILL : Signals.TERMINATE;
         List<Job> jobs =
                 Cancellation.active(
                         controller,
@@ -56,7 +64,10 @@ public final class CancelCommand extends FlaggedCommand {
                 Cancellation.missed(
                         targets,
                         jobs,
-                        each -> controller.cancel(each.jobs(), each.step(), signal))) {
+                        each -> {
+                            boolean active = controller.cancel(each.jobs(), each.step(), signal);
+                            return (arguments.has(FORCE) && free(controller, each, jobs)) || active;
+                        })) {
             if (controller.jobs(JobQuery.of(target.job(), false)).jobs().stream()
                     .anyMatch(target.jobs()::touches)) {
                 Dialect.BERTH.say(
@@ -70,5 +81,15 @@ public final class CancelCommand extends FlaggedCommand {
             }
         }
         return status;
+    }
+
+    private static boolean free(ControllerClient controller, JobIds.Target target, List<Job> jobs) {
+        boolean freed = false;
+        for (Job job : jobs) {
+            if (job.placement().isPresent() && target.jobs().touches(job)) {
+                freed |= controller.free(job.id());
+            }
+        }
+        return freed;
     }
 }

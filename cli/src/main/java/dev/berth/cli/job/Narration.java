@@ -165,7 +165,9 @@ final class Narration {
         Step step = listing.steps().getFirst();
         Outcome outcome = step.progress().outcome().orElseThrow();
         String host = step.placement().orElseThrow().hosts().getFirst().host();
-        if (outcome.state() == State.TIMEOUT || (outcome.state() == State.CANCELLED && !quiet)) {
+        if (outcome.state() == State.TIMEOUT
+                || outcome.state() == State.PREEMPTED
+                || (outcome.state() == State.CANCELLED && !quiet)) {
             LocalDateTime time =
                     LocalDateTime.ofInstant(
                             step.progress().ended().orElseThrow(), caller.timeZone());
@@ -177,7 +179,9 @@ final class Narration {
                                     + step.id().job()
                                     + (outcome.state() == State.TIMEOUT
                                             ? " reached its time limit; ask for more with --time"
-                                            : " was cancelled"));
+                                            : outcome.state() == State.PREEMPTED
+                                                    ? " was preempted"
+                                                    : " was cancelled"));
         }
         if (!step.report().problem().isEmpty()) {
             dialect.say(caller, "error: " + Texts.printable(step.report().problem()));

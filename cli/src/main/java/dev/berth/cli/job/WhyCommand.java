@@ -6,6 +6,7 @@ import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.command.ShorterTime;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.answer.ObstacleText;
@@ -66,10 +67,16 @@ public final class WhyCommand extends FlaggedCommand {
                 controller
                         .assess(job.id())
                         .orElseGet(() -> started(caller, controller, job.id(), target.label()));
-        caller.print(
-                arguments.has(CommonFlags.JSON)
-                        ? AnswerJson.write(assessment) + "\n"
-                        : new AnswerText(assessment).full());
+        // Another user's job would be tried with the wrong rights.
+        AnswerText text =
+                new AnswerText(
+                        assessment,
+                        List.of(),
+                        caller.timeZone(),
+                        job.user().uid() == controller.user().uid()
+                                ? ShorterTime.find(controller, job.spec(), assessment)
+                                : Optional.empty());
+        caller.print(arguments.has(CommonFlags.JSON) ? AnswerJson.write(text) + "\n" : text.full());
         return ExitStatus.of(assessment.answer().verdict());
     }
 

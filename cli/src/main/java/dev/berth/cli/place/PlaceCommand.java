@@ -9,6 +9,7 @@ import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.command.ShorterTime;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
@@ -101,10 +102,17 @@ public final class PlaceCommand extends FlaggedCommand {
         boolean brief = arguments.has(BRIEF);
         Assessor assessor = assessor(caller, arguments);
         Assessment assessment = assessor.assess().apply(List.of(new DryRun.Line(1, spec))).next();
-        AnswerText text = new AnswerText(assessment, assessor.notes());
+        AnswerText text =
+                new AnswerText(
+                        assessment,
+                        assessor.notes(),
+                        caller.timeZone(),
+                        arguments.has(ClusterFiles.FLAG) || brief
+                                ? Optional.empty()
+                                : ShorterTime.find(instance.controller(caller), spec, assessment));
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
-            caller.print(AnswerJson.write(assessment, assessor.notes()) + "\n");
+            caller.print(AnswerJson.write(text) + "\n");
         } else if (verdict == Verdict.INVALID) {
             throw new BadInputException(text.why());
         } else {
@@ -151,7 +159,12 @@ public final class PlaceCommand extends FlaggedCommand {
                     if (arguments.has(CommonFlags.JSON)) {
                         caller.print(
                                 fault.isEmpty()
-                                        ? AnswerJson.write(assessments.next(), assessor.notes())
+                                        ? AnswerJson.write(
+                                                new AnswerText(
+                                                        assessments.next(),
+                                                        assessor.notes(),
+                                                        caller.timeZone(),
+                                                        Optional.empty()))
                                         : AnswerJson.bare(
                                                 fault.get().verdict(), fault.get().why()));
                     } else {

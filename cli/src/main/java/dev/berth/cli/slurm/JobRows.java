@@ -5,6 +5,7 @@ import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.ReportContext;
 import dev.berth.formats.slurm.report.SizeUnits;
 import dev.berth.formats.slurm.report.StepRow;
+import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
@@ -22,7 +23,12 @@ final class JobRows {
     private final ReportContext context;
     private final Map<Long, List<Step>> steps;
 
-    JobRows(Caller caller, JobListing listing, JobSelection selection, SizeUnits units) {
+    JobRows(
+            Caller caller,
+            ControllerClient controller,
+            JobListing listing,
+            JobSelection selection,
+            SizeUnits units) {
         this.listing = listing;
         this.selection = selection;
 
@@ -33,7 +39,8 @@ final class JobRows {
                         units,
                         listing.defaultPartition(),
                         listing.firstWaiting(),
-                        listing.throttled());
+                        listing.throttled(),
+                        new QueueOutlook(controller, listing));
         steps = listing.steps().stream().collect(Collectors.groupingBy(step -> step.id().job()));
     }
 

@@ -151,7 +151,8 @@ public final class SacctCommand extends ReportCommand {
                         Optional.of(period.start()),
                         !arguments.has(NO_STEPS));
         JobListing listing = controller.jobs(query);
-        JobRows listed = new JobRows(caller, listing, selection, units);
+        JobRows listed =
+                new JobRows(caller, instance.controller(caller), listing, selection, units);
         List<AccountRow> rows = new ArrayList<>();
         for (JobRow job : listed.jobs(filter)) {
             List<StepRow> steps = listed.steps(job);

@@ -10,6 +10,7 @@ import dev.berth.formats.slurm.report.ConfigDescription;
 import dev.berth.formats.slurm.report.Description;
 import dev.berth.formats.slurm.report.JobDescription;
 import dev.berth.formats.slurm.report.JobRow;
+import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.slurm.report.NodeDescription;
 import dev.berth.formats.slurm.report.PartitionDescription;
 import dev.berth.formats.slurm.report.ReservationDescription;
@@ -182,12 +183,14 @@ final class Showing {
                     (withSteps ? "slurm_get_job_steps" : "slurm_load_jobs")
                             + " error: Invalid job id specified");
         }
-        return new JobRows(caller, listing, selection, SizeUnits.FITTING);
+        return new JobRows(
+                caller, instance.controller(caller), listing, selection, SizeUnits.FITTING);
     }
 
     private int nodes(Optional<String> list) {
         List<String> named = list.map(HostLists::expand).orElse(List.of());
-        ClusterView view = controller().cluster(named);
+        LeasedHosts leased = new LeasedHosts(controller().leases().list(Optional.empty()).leases());
+        ClusterView view = leased.closing(controller().cluster(named));
         List<HostView> hosts =
                 named.isEmpty()
                         ? view.hosts()
@@ -198,13 +201,16 @@ final class Showing {
             if (missing.isPresent()) {
                 throw new Complaint("Node " + Texts.shorten(missing.get()) + " not found");
             }
-            return done(SlurmJson.nodes(hosts, partitions));
+            return done(SlurmJson.nodes(hosts, leased, partitions));
         }
         hosts.forEach(
                 host ->
                         print(
                                 NodeDescription.of(
-                                        host, partitions, arguments.has(ScontrolCommand.DETAILS))));
+                                        host,
+                                        leased,
+                                        partitions,
+                                        arguments.has(ScontrolCommand.DETAILS))));
         return hosts.isEmpty() || missing.isPresent()
                 ? none("Node", missing, "No nodes in the system")
                 : ExitStatus.DONE;

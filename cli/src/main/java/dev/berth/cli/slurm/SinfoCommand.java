@@ -6,6 +6,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.report.Layout;
+import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.slurm.report.NodeFields;
 import dev.berth.formats.slurm.report.NodeRow;
 import dev.berth.formats.slurm.report.NodeState;
@@ -15,6 +16,7 @@ import dev.berth.formats.text.HostLists;
 import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
+import dev.berth.protocol.ControllerClient;
 
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -109,7 +111,9 @@ public final class SinfoCommand extends ReportCommand {
         Set<String> names = Set.copyOf(arguments.value(HOSTS, HostLists::expand).orElse(List.of()));
         Optional<Layout<NodeRow>> chosen =
                 chosenLayout(caller, arguments, NodeFields.ALL, FORMAT, NAMED_FORMAT);
-        ClusterView view = instance.controller(caller).cluster();
+        ControllerClient controller = instance.controller(caller);
+        LeasedHosts leased = new LeasedHosts(controller.leases().list(Optional.empty()).leases());
+        ClusterView view = leased.closing(controller.cluster());
 
         Set<String> wanted = items(setting(caller, arguments, PARTITIONS, "PARTITION"));
         List<Partition> partitions = new ArrayList<>(view.cluster().partitions());
@@ -118,7 +122,7 @@ public final class SinfoCommand extends ReportCommand {
         hosts.removeIf(
                 host ->
                         !passes(names, host.name())
-                                || !states.contains(NodeState.of(host))
+                                || !states.contains(leased.state(host))
                                 || (arguments.has(REASONS) && host.outages().isEmpty()));
 
         Layout<NodeRow> layout =
@@ -129,8 +133,9 @@ public final class SinfoCommand extends ReportCommand {
                                         standardFormat(arguments, partitions, hosts)));
         List<NodeRow> rows =
                 arguments.has(BY_HOST)
-                        ? NodeFields.separately(partitions, hosts)
-                        : NodeFields.folded(partitions, hosts, layout, arguments.has(EXACT));
+                        ? NodeFields.separately(partitions, hosts, leased)
+                        : NodeFields.folded(
+                                partitions, hosts, leased, layout, arguments.has(EXACT));
         rows.sort(
                 NodeFields.order(
                         setting(caller, arguments, SORT, "SORT")

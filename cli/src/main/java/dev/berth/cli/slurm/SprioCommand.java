@@ -145,7 +145,8 @@ public final class SprioCommand extends ReportCommand {
                         SizeUnits.FITTING,
                         listing.defaultPartition(),
                         listing.firstWaiting(),
-                        listing.throttled());
+                        listing.throttled(),
+                        new QueueOutlook(controller, listing));
         List<PriorityFields.Row> rows = new ArrayList<>();
         for (Job job : listing.jobs()) {
             Priorities.Priority priority = priorities.get(job.id());

@@ -150,7 +150,7 @@ public final class SqueueCommand extends ReportCommand {
             return ExitStatus.FAILURE;
         }
         SizeUnits units = arguments.has(NO_CONVERT) ? SizeUnits.UNCONVERTED : SizeUnits.FITTING;
-        JobRows rows = new JobRows(caller, listing, selection, units);
+        JobRows rows = new JobRows(caller, instance.controller(caller), listing, selection, units);
         Predicate<JobRow> filter =
                 filter(caller, arguments, controller, states).and(row -> wanted.matches(row.job()));
         if (arguments.has(STEPS)) {

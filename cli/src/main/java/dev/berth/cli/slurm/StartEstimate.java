@@ -17,6 +17,8 @@ import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.lease.Slot;
+import dev.berth.scheduler.ledger.Claim;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -48,13 +50,16 @@ final class StartEstimate {
         }
         Answer answer = assessment.answer();
         AnswerText text = new AnswerText(assessment);
+        Optional<Claim> plan = assessment.plan();
         Optional<Placement> placement =
-                answer.verdict() == Verdict.LATER
-                        ? DryRun.on(controller.cluster().emptied(), false)
-                                .assess(new DryRun.Line(1, request))
-                                .answer()
-                                .placement()
-                        : answer.placement();
+                plan.isPresent()
+                        ? plan.map(Claim::placement)
+                        : answer.verdict() == Verdict.LATER
+                                ? DryRun.on(controller.cluster().emptied(), false)
+                                        .assess(new DryRun.Line(1, request))
+                                        .answer()
+                                        .placement()
+                                : answer.placement();
         if (placement.isEmpty()) {
             // In a dry run Slurm gives the cause only of a request that is invalid.
             answer.invalid()
@@ -64,7 +69,28 @@ final class StartEstimate {
         }
         Instant now = assessment.time().orElseGet(Instant::now);
         List<Instant> bounds = new ArrayList<>(List.of(now, spec.conditions().begin().orElse(now)));
-        assessment.holders().forEach(claim -> bounds.add(claim.end().orElse(now.plus(NO_LIMIT))));
+        if (plan.isPresent()) {
+            bounds.add(plan.get().isDated() ? plan.get().start() : now.plus(NO_LIMIT));
+        } else {
+            assessment
+                    .holders()
+                    .forEach(
+                            claim ->
+                                    bounds.add(
+                                            claim.end()
+                                                    .filter(_ -> claim.isDated())
+                                                    .orElse(now.plus(NO_LIMIT))));
+            if (!spec.lease().isEmpty()) {
+                controller.leases().list(Optional.empty()).leases().stream()
+                        .filter(lease -> lease.name().equals(spec.lease()))
+                        .forEach(
+                                lease ->
+                                        bounds.add(
+                                                lease.slot()
+                                                        .map(Slot::start)
+                                                        .orElse(now.plus(NO_LIMIT))));
+            }
+        }
         Placement where = placement.get();
         dialect.say(
                 caller,

@@ -7,15 +7,21 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.tree.JsonWriter;
+import dev.berth.placement.view.HostView;
+import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.GpuUse;
+import dev.berth.scheduler.lease.Lease;
 
 import tools.jackson.core.JsonGenerator;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** {@code berth gpus}: what is used of what is allocated. */
 public final class GpusCommand extends FlaggedCommand {
@@ -36,15 +42,35 @@ public final class GpusCommand extends FlaggedCommand {
     @Override
     protected int run(Caller caller, Arguments arguments) {
         CommonFlags.refuseOperands(arguments);
-        List<GpuUse> uses = instance.controller(caller).gpuUse();
+        ControllerClient controller = instance.controller(caller);
+        List<GpuUse> uses = controller.gpuUse();
+        List<LeasedCard> leased = leased(controller);
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(
                     JsonWriter.object(
-                                    json ->
+                                    json -> {
+                                        JsonWriter.objects(
+                                                json, "uses", uses, use -> write(json, use));
+                                        if (!leased.isEmpty()) {
                                             JsonWriter.objects(
-                                                    json, "uses", uses, use -> write(json, use)))
+                                                    json,
+                                                    "leased",
+                                                    leased,
+                                                    card -> {
+                                                        json.writeStringProperty(
+                                                                "host", card.host());
+                                                        json.writeStringProperty(
+                                                                "device", card.device());
+                                                        json.writeStringProperty(
+                                                                "lease", card.lease().name());
+                                                        json.writeStringProperty(
+                                                                "user",
+                                                                card.lease().owner().name());
+                                                    });
+                                        }
+                                    })
                             + "\n");
-        } else if (uses.isEmpty()) {
+        } else if (uses.isEmpty() && leased.isEmpty()) {
             caller.print(
                     "No real GPU was held or in use at the last check. `berth hosts` shows what is"
                             + " free.\n");
@@ -61,6 +87,20 @@ public final class GpusCommand extends FlaggedCommand {
                         use.loadPercent().isPresent() ? use.loadPercent().getAsInt() + "%" : "-",
                         note(use));
             }
+            leased.forEach(
+                    card ->
+                            table.row(
+                                    card.host(),
+                                    card.device(),
+                                    "-",
+                                    "-",
+                                    "-",
+                                    "-",
+                                    "held by lease "
+                                            + card.lease().name()
+                                            + " ("
+                                            + card.lease().owner().name()
+                                            + ")"));
             caller.print(table.render(caller.terminalColumns()));
         }
         return ExitStatus.DONE;
@@ -90,5 +130,31 @@ public final class GpusCommand extends FlaggedCommand {
         }
         json.writeNumberProperty("used_mib", use.usedMib());
         use.loadPercent().ifPresent(load -> json.writeNumberProperty("load_percent", load));
+    }
+
+    private record LeasedCard(String host, String device, Lease lease) {}
+
+    private static List<LeasedCard> leased(ControllerClient controller) {
+        List<Lease> leases = controller.leases().list(Optional.empty()).leases();
+        LeasedHosts leased = new LeasedHosts(leases);
+        List<LeasedCard> cards = new ArrayList<>();
+        for (HostView host :
+                leases.isEmpty() ? List.<HostView>of() : controller.cluster().hosts()) {
+            for (LeasedHosts.Part part : leased.on(host.name())) {
+                host.host().hardware().devices().stream()
+                        .filter(
+                                device ->
+                                        device.isGpu()
+                                                && part.resources()
+                                                        .deviceNames()
+                                                        .contains(device.name()))
+                        .forEach(
+                                device ->
+                                        cards.add(
+                                                new LeasedCard(
+                                                        host.name(), device.name(), part.lease())));
+            }
+        }
+        return cards;
     }
 }

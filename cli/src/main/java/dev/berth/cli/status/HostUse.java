@@ -1,6 +1,6 @@
 package dev.berth.cli.status;
 
-import dev.berth.formats.slurm.report.NodeState;
+import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostPlacement;
@@ -14,12 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A host, and the jobs that hold parts of it. */
-record HostUse(HostView view, Resources free, List<Holding> holdings) {
+/** A host, and the jobs and leases that hold parts of it. */
+record HostUse(HostView view, Resources free, List<Holding> holdings, LeasedHosts leased) {
     /** A job's part of the host. */
     record Holding(Job job, Resources resources) {}
 
-    static List<HostUse> of(ClusterView cluster, List<Job> jobs) {
+    static List<HostUse> of(ClusterView cluster, List<Job> jobs, LeasedHosts leased) {
         Map<String, List<Holding>> byHost = new HashMap<>();
         for (Job job : jobs) {
             for (HostPlacement part : job.placement().map(Placement::hosts).orElse(List.of())) {
@@ -27,13 +27,14 @@ record HostUse(HostView view, Resources free, List<Holding> holdings) {
                         .add(new Holding(job, part.resources()));
             }
         }
-        return cluster.hosts().stream()
+        return leased.closing(cluster).hosts().stream()
                 .map(
                         host ->
                                 new HostUse(
                                         host,
                                         host.free(),
-                                        byHost.getOrDefault(host.name(), List.of())))
+                                        byHost.getOrDefault(host.name(), List.of()),
+                                        leased))
                 .toList();
     }
 
@@ -43,11 +44,17 @@ record HostUse(HostView view, Resources free, List<Holding> holdings) {
 
     /** A host with no CPU left is full, whatever else is free on it. */
     String state() {
-        return switch (NodeState.of(view)) {
+        return switch (leased.state(view)) {
             case IDLE -> "idle";
             case MIXED -> "in use";
             case ALLOCATED -> "full";
+            case RESERVED -> "leased";
+            case MAINT -> "maintenance";
             case DRAINED, DRAINING -> "out";
         };
+    }
+
+    List<LeasedHosts.Part> leases() {
+        return leased.on(view.name());
     }
 }

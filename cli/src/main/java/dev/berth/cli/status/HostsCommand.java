@@ -8,6 +8,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.JsonWriter;
@@ -21,6 +22,7 @@ import tools.jackson.core.JsonGenerator;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** {@code berth hosts}: what is free, who holds the rest, and what is out of service. */
@@ -63,7 +65,12 @@ public final class HostsCommand implements Command {
             }
         }
         List<HostUse> hosts =
-                new ArrayList<>(HostUse.of(cluster, controller.jobs(JobQuery.ACTIVE).jobs()));
+                new ArrayList<>(
+                        HostUse.of(
+                                cluster,
+                                controller.jobs(JobQuery.ACTIVE).jobs(),
+                                new LeasedHosts(
+                                        controller.leases().list(Optional.empty()).leases())));
         hosts.removeIf(host -> !names.isEmpty() && !names.contains(host.view().name()));
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(
@@ -111,6 +118,17 @@ public final class HostsCommand implements Command {
                     json.writeStringProperty("user", held.job().user().name());
                     JobsJson.write(json, held.resources());
                 });
+        if (!host.leases().isEmpty()) {
+            JsonWriter.objects(
+                    json,
+                    "leases",
+                    host.leases(),
+                    part -> {
+                        json.writeStringProperty("name", part.lease().name());
+                        json.writeStringProperty("user", part.lease().owner().name());
+                        JobsJson.write(json, part.resources());
+                    });
+        }
         JsonWriter.objects(
                 json,
                 "out_of_service",

@@ -5,6 +5,7 @@ import dev.berth.formats.text.Sizes;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.lease.Lease;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +20,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Hosts as a table. A row's figures are the sums over its hosts. */
 final class HostsText {
@@ -41,7 +43,8 @@ final class HostsText {
                                                     new HostUse(
                                                             host.view(),
                                                             Resources.NONE,
-                                                            List.of()))));
+                                                            List.of(),
+                                                            host.leased()))));
         }
         FittedTable table =
                 new FittedTable(
@@ -49,7 +52,10 @@ final class HostsText {
         for (List<HostUse> row : rows) {
             List<String> cells = new ArrayList<>(cells(row));
             cells.addFirst(Words.hosts(row.stream().map(host -> host.view().name()).toList()));
-            cells.add(holders(row));
+            cells.add(
+                    Stream.of(leases(row), holders(row))
+                            .filter(text -> !text.isEmpty())
+                            .collect(Collectors.joining(", ")));
             table.row(cells.toArray(String[]::new));
         }
         return table.render(terminalColumns) + outages(hosts, terminalColumns);
@@ -104,6 +110,29 @@ final class HostsText {
                 models.toString());
     }
 
+    private static String leases(List<HostUse> hosts) {
+        return Words.some(
+                hosts.stream()
+                        .flatMap(host -> host.leases().stream())
+                        .map(
+                                part ->
+                                        "lease "
+                                                + part.lease().name()
+                                                + " ("
+                                                + part.lease().owner().name()
+                                                + (hosts.size() == 1
+                                                        ? ": " + held(part.resources())
+                                                        : "")
+                                                + (part.lease().phase() == Lease.Phase.CLEARING
+                                                        ? "; over, not yet cleared"
+                                                        : "")
+                                                + ")")
+                        .distinct()
+                        .toList(),
+                MAX_HOLDERS,
+                "and");
+    }
+
     /** Each job of a single host; for several hosts or many jobs, each user. */
     private static String holders(List<HostUse> hosts) {
         List<HostUse.Holding> holdings =
@@ -130,10 +159,18 @@ final class HostsText {
     }
 
     private static String holder(HostUse.Holding held) {
-        String devices = JobsCommand.devices(held.resources());
-        return ("job " + held.job().id() + " (" + held.job().user().name() + ": ")
-                + (devices.isEmpty() ? Words.count(held.resources().cpus().size(), "CPU") : devices)
+        return "job "
+                + held.job().id()
+                + " ("
+                + held.job().user().name()
+                + ": "
+                + held(held.resources())
                 + ")";
+    }
+
+    private static String held(Resources resources) {
+        String devices = JobsCommand.devices(resources);
+        return devices.isEmpty() ? Words.count(resources.cpus().size(), "CPU") : devices;
     }
 
     private static String outages(List<HostUse> hosts, OptionalInt terminalColumns) {

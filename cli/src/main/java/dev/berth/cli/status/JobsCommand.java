@@ -9,6 +9,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.cli.job.JobIds;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.ObstacleText;
+import dev.berth.formats.answer.Timeline;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
@@ -26,6 +27,7 @@ import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.ledger.Claim;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +36,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -111,10 +114,15 @@ public final class JobsCommand implements Command {
                                         obstacle ->
                                                 ObstacleText.line(job, obstacle, caller.timeZone()))
                                 .or(() -> shapes.line(job));
+        Timeline timeline = new Timeline(listing.now(), caller.timeZone());
+        Map<Long, Claim> plans =
+                jobs.stream().anyMatch(job -> job.state() == State.PENDING)
+                        ? WaitingReasons.datedPlans(controller)
+                        : Map.of();
         if (arguments.has(CommonFlags.JSON)) {
-            caller.print(JobsJson.write(jobs, listing.now(), reasons, caller.timeZone()) + "\n");
+            caller.print(JobsJson.write(jobs, timeline, reasons, plans) + "\n");
         } else if (!jobs.isEmpty()) {
-            caller.print(table(jobs, listing.now(), reasons).render(caller.terminalColumns()));
+            caller.print(table(jobs, timeline, reasons, plans).render(caller.terminalColumns()));
         } else if (ids.isEmpty()) {
             caller.print(
                     (users.isEmpty()
@@ -162,7 +170,10 @@ public final class JobsCommand implements Command {
     }
 
     private static FittedTable table(
-            List<Job> jobs, Instant now, Function<Job, Optional<String>> reasons) {
+            List<Job> jobs,
+            Timeline timeline,
+            Function<Job, Optional<String>> reasons,
+            Map<Long, Claim> plans) {
         FittedTable table =
                 new FittedTable("ID", "NAME", "USER", "STATE", "TIME", "HOSTS", "DEVICES", "NOTE");
         for (Job job : jobs) {
@@ -172,19 +183,49 @@ public final class JobsCommand implements Command {
                     job.user().name(),
                     word(job.state()),
                     job.progress().started().isPresent()
-                            ? Durations.printSqueue(job.progress().elapsed(now))
+                            ? Durations.printSqueue(job.progress().elapsed(timeline.now()))
                             : "-",
                     job.placement().map(given -> Words.hosts(given.hostNames())).orElse("-"),
                     job.placement().map(JobsCommand::devices).orElse("-"),
-                    job.state() == State.PENDING
-                            ? reasons.apply(job)
-                                    .orElse("`berth jobs " + job.id() + "` says why it waits.")
-                            : job.progress()
-                                    .outcome()
-                                    .map(outcome -> ending(job, outcome))
-                                    .orElse(""));
+                    note(job, timeline, reasons, Optional.ofNullable(plans.get(job.id()))));
         }
         return table;
+    }
+
+    private static String note(
+            Job job,
+            Timeline timeline,
+            Function<Job, Optional<String>> reasons,
+            Optional<Claim> plan) {
+        StringJoiner parts = new StringJoiner("; ");
+        if (timeline.isInDoubt(job)) {
+            parts.add("in doubt: `berth cancel --force " + job.id() + "` frees it");
+        }
+        if (!job.spec().lease().isEmpty()) {
+            parts.add("in lease " + job.spec().lease());
+        }
+        if (job.state() == State.RUNNING) {
+            job.marks()
+                    .eviction()
+                    .ifPresent(
+                            eviction ->
+                                    parts.add(
+                                            "gives way to job "
+                                                    + eviction.by()
+                                                    + " at "
+                                                    + timeline.clock(eviction.time())));
+        }
+        plan.ifPresent(claim -> parts.add("planned " + timeline.start(claim)));
+        if (job.state() == State.PENDING) {
+            parts.add(
+                    reasons.apply(job).orElse("`berth jobs " + job.id() + "` says why it waits."));
+        }
+        job.progress()
+                .outcome()
+                .map(outcome -> ending(job, outcome))
+                .filter(text -> !text.isEmpty())
+                .ifPresent(parts::add);
+        return parts.toString();
     }
 
     static String word(State state) {

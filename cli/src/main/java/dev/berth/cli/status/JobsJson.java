@@ -1,5 +1,6 @@
 package dev.berth.cli.status;
 
+import dev.berth.formats.answer.Timeline;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.tree.JsonWriter;
@@ -8,14 +9,12 @@ import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Progress;
+import dev.berth.scheduler.ledger.Claim;
 
 import tools.jackson.core.JsonGenerator;
 
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -24,7 +23,10 @@ final class JobsJson {
     private JobsJson() {}
 
     static String write(
-            List<Job> jobs, Instant now, Function<Job, Optional<String>> reasons, ZoneId zone) {
+            List<Job> jobs,
+            Timeline timeline,
+            Function<Job, Optional<String>> reasons,
+            Map<Long, Claim> plans) {
         return JsonWriter.object(
                 json ->
                         JsonWriter.objects(
@@ -33,7 +35,19 @@ final class JobsJson {
                                 jobs,
                                 job -> {
                                     write(json, job);
-                                    writeProgress(json, job.progress(), now, zone);
+                                    writeProgress(json, job.progress(), timeline);
+                                    if (!job.spec().lease().isEmpty()) {
+                                        json.writeStringProperty("lease", job.spec().lease());
+                                    }
+                                    if (timeline.isInDoubt(job)) {
+                                        json.writeBooleanProperty("in_doubt", true);
+                                    }
+                                    Optional.ofNullable(plans.get(job.id()))
+                                            .ifPresent(
+                                                    plan ->
+                                                            json.writeStringProperty(
+                                                                    "start",
+                                                                    timeline.exact(plan.start())));
                                     reasons.apply(job)
                                             .ifPresent(why -> json.writeStringProperty("why", why));
                                 }));
@@ -77,12 +91,12 @@ final class JobsJson {
         JsonWriter.strings(json, "devices", resources.deviceNames());
     }
 
-    private static void writeProgress(
-            JsonGenerator json, Progress progress, Instant now, ZoneId zone) {
-        json.writeStringProperty("submitted", time(progress.submitted(), zone));
-        progress.started().ifPresent(time -> json.writeStringProperty("started", time(time, zone)));
-        progress.ended().ifPresent(time -> json.writeStringProperty("ended", time(time, zone)));
-        json.writeNumberProperty("elapsed_seconds", progress.elapsed(now).toSeconds());
+    private static void writeProgress(JsonGenerator json, Progress progress, Timeline timeline) {
+        json.writeStringProperty("submitted", timeline.exact(progress.submitted()));
+        progress.started()
+                .ifPresent(time -> json.writeStringProperty("started", timeline.exact(time)));
+        progress.ended().ifPresent(time -> json.writeStringProperty("ended", timeline.exact(time)));
+        json.writeNumberProperty("elapsed_seconds", progress.elapsed(timeline.now()).toSeconds());
         if (progress.started().isPresent() && progress.ended().isPresent()) {
             json.writeNumberProperty("exit_code", progress.exit().code());
             json.writeNumberProperty("signal", progress.exit().signal());
@@ -91,10 +105,5 @@ final class JobsJson {
                 .map(Outcome::note)
                 .filter(note -> !note.isEmpty())
                 .ifPresent(note -> json.writeStringProperty("note", note));
-    }
-
-    private static String time(Instant time, ZoneId zone) {
-        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
-                time.truncatedTo(ChronoUnit.SECONDS).atZone(zone));
     }
 }

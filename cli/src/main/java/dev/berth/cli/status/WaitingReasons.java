@@ -2,12 +2,15 @@ package dev.berth.cli.status;
 
 import dev.berth.formats.answer.AnswerText;
 import dev.berth.placement.answer.Verdict;
-import dev.berth.placement.request.Request;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.ledger.Claim;
+import dev.berth.scheduler.ledger.Holder;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,7 +22,7 @@ public final class WaitingReasons {
     static final int MAX_SHAPES = 20;
 
     private final ControllerClient controller;
-    private final Map<Request.Shape, Optional<String>> lines = new HashMap<>();
+    private final Map<List<Object>, Optional<String>> lines = new HashMap<>();
 
     public WaitingReasons(ControllerClient controller) {
         this.controller = controller;
@@ -30,7 +33,12 @@ public final class WaitingReasons {
         if (job.state() != State.PENDING) {
             return Optional.empty();
         }
-        Request.Shape shape = job.spec().request().shape();
+        List<Object> shape =
+                List.of(
+                        job.spec().request().shape(),
+                        job.spec().timeLimit(),
+                        job.spec().lease(),
+                        job.spec().label(JobSpec.Label.ACCOUNT));
         Optional<String> line = lines.getOrDefault(shape, Optional.empty());
         if (!lines.containsKey(shape) && lines.size() < MAX_SHAPES) {
             line =
@@ -45,5 +53,16 @@ public final class WaitingReasons {
             lines.put(shape, line);
         }
         return line;
+    }
+
+    /** The planned starts that have a date, by job. */
+    public static Map<Long, Claim> datedPlans(ControllerClient controller) {
+        Map<Long, Claim> plans = new HashMap<>();
+        for (Claim plan : controller.policy().plans()) {
+            if (plan.isDated() && plan.holder() instanceof Holder.OfPlan(long id)) {
+                plans.put(id, plan);
+            }
+        }
+        return plans;
     }
 }

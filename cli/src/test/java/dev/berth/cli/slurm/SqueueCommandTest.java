@@ -96,7 +96,7 @@ class SqueueCommandTest {
                           4|RUNNING             16384M\u001fcpu=4,mem=16384M,node=1,billing=4,gres/gpu=2|/home/ana/slurm-4.out
                         """);
         assertThat(squeue("-h -t all -j 2 -o '%t %R %Q %p'"))
-                .isEqualTo("F (NonZeroExitCode) 4294901758 0.99998474097810\n");
+                .isEqualTo("F (NonZeroExitCode) 1 0.00000000023283\n");
         assertThat(squeue("-t all -o %all").lines())
                 .hasSize(7)
                 .allMatch(line -> line.split("\\|", -1).length == 52);

@@ -35,7 +35,11 @@ import dev.berth.protocol.PolicyWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.JobQueryMessage;
+import dev.berth.protocol.wire.LeaseListingMessage;
+import dev.berth.protocol.wire.ListLeasesCall;
+import dev.berth.protocol.wire.PlansResult;
 import dev.berth.protocol.wire.PrioritiesResult;
+import dev.berth.protocol.wire.ShowPlansCall;
 import dev.berth.protocol.wire.ShowPolicyCall;
 import dev.berth.protocol.wire.ShowPrioritiesCall;
 import dev.berth.scheduler.Allocator;
@@ -319,6 +323,12 @@ public final class FakeSite implements Instance, Caller {
                             Optional.empty());
             return QueryWire.encode(
                     new Allocator.Assessment(view, Request.EMPTY, later, List.of()));
+        }
+        if (call instanceof ListLeasesCall) {
+            return LeaseListingMessage.getDefaultInstance();
+        }
+        if (call instanceof ShowPlansCall) {
+            return PlansResult.getDefaultInstance();
         }
         return QueryWire.encode(view);
     }

@@ -35,14 +35,32 @@ public final class AnswerJson {
     /** Adds the answer to an open object. */
     public static void writeAnswer(
             JsonGenerator json, Assessment assessment, List<String> clusterNotes) {
+        writeAnswer(json, new AnswerText(assessment, clusterNotes));
+    }
+
+    public static String write(AnswerText text) {
+        return JsonWriter.object(json -> writeAnswer(json, text));
+    }
+
+    private static void writeAnswer(JsonGenerator json, AnswerText text) {
+        Assessment assessment = text.assessment();
         ClusterView view = assessment.view();
         Answer answer = assessment.answer();
-        AnswerText text = new AnswerText(assessment, clusterNotes);
 
         json.writeStringProperty("verdict", AnswerText.word(answer.verdict()));
         if (answer.verdict() != Verdict.NOW) {
             json.writeStringProperty("why", text.why());
         }
+        text.start()
+                .ifPresent(
+                        start -> {
+                            json.writeStringProperty("start", start);
+                            JsonWriter.strings(
+                                    json,
+                                    "planned_hosts",
+                                    assessment.plan().orElseThrow().placement().hostNames());
+                        });
+        text.shorterFlag().ifPresent(flag -> json.writeStringProperty("now_with", flag));
         JsonWriter.strings(json, "notes", text.notes());
         answer.placement().ifPresent(placement -> writePlacement(json, view, placement));
         answer.explanation().ifPresent(explanation -> explanation(json, explanation));

@@ -2,6 +2,7 @@ package dev.berth.formats.answer;
 
 import dev.berth.formats.fabric.Fablib;
 import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Answer;
@@ -13,7 +14,10 @@ import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.ledger.Claim;
 
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +30,9 @@ public final class AnswerText {
     private final Optional<Reply.Refused> barrier;
     private final Optional<Reasons> reasons;
     private final List<String> clusterNotes;
+    private final Assessment assessment;
+    private final Optional<Timeline> timeline;
+    private final Optional<Duration> shorterTime;
 
     public AnswerText(Assessment assessment) {
         this(assessment, List.of());
@@ -33,11 +40,24 @@ public final class AnswerText {
 
     /** An answer that also gives these notes on how the cluster was read. */
     public AnswerText(Assessment assessment, List<String> clusterNotes) {
+        this(assessment, clusterNotes, ZoneId.of("UTC"), Optional.empty());
+    }
+
+    /** For a reader in this zone, with a time limit that would let it start now if one is known. */
+    public AnswerText(
+            Assessment assessment,
+            List<String> clusterNotes,
+            ZoneId zone,
+            Optional<Duration> shorterTime) {
+        this.assessment = assessment;
+        this.shorterTime = shorterTime;
+        timeline = assessment.time().map(now -> new Timeline(now, zone));
         this.clusterNotes = List.copyOf(clusterNotes);
         view = assessment.view();
         answer = assessment.answer();
         barrier = assessment.barrier();
-        reasons = answer.explanation().map(explanation -> new Reasons(assessment, explanation));
+        reasons =
+                answer.explanation().map(explanation -> new Reasons(assessment, explanation, zone));
     }
 
     /** The verdict as the commands print it: "now". */
@@ -53,17 +73,14 @@ public final class AnswerText {
     /** The whole reason as one paragraph. */
     public String why() {
         List<String> sentences = new ArrayList<>(List.of(headline()));
-        reasons.ifPresent(each -> sentences.addAll(each.details()));
+        sentences.addAll(details());
         return String.join(" ", sentences);
     }
 
     /** The reason, the conflict and what would work, as lines; for a refused submission. */
     public String explanation() {
         StringBuilder text = new StringBuilder(headline()).append('\n');
-        reasons.ifPresent(
-                each ->
-                        each.details()
-                                .forEach(line -> text.append("  ").append(line).append('\n')));
+        details().forEach(line -> text.append("  ").append(line).append('\n'));
         notes().forEach(note -> text.append("  ").append(note).append('\n'));
         answer.explanation().ifPresent(explanation -> text.append(advice(explanation)));
         return text.toString();
@@ -75,6 +92,34 @@ public final class AnswerText {
                 + ": "
                 + explanation()
                 + answer.placement().map(this::picture).orElse("");
+    }
+
+    private List<String> details() {
+        List<String> sentences = new ArrayList<>(reasons.map(Reasons::details).orElse(List.of()));
+        timeline.ifPresent(
+                known ->
+                        sentences.addAll(
+                                Prospect.sentences(assessment, known, shorterTime.isPresent())));
+        shorterFlag().ifPresent(flag -> sentences.add("With " + flag + " it would start now."));
+        return sentences;
+    }
+
+    Assessment assessment() {
+        return assessment;
+    }
+
+    Optional<String> shorterFlag() {
+        return shorterTime.map(limit -> "--time=" + Durations.print(limit));
+    }
+
+    /** The planned start in ISO 8601, if it has a date. */
+    Optional<String> start() {
+        return timeline.flatMap(
+                known ->
+                        assessment
+                                .plan()
+                                .filter(Claim::isDated)
+                                .map(plan -> known.exact(plan.start())));
     }
 
     List<String> notes() {

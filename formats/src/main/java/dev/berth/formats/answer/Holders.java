@@ -1,6 +1,5 @@
 package dev.berth.formats.answer;
 
-import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.view.ClusterView;
@@ -8,10 +7,9 @@ import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.ledger.Claim;
-import dev.berth.scheduler.ledger.Holder;
 
-import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +24,13 @@ final class Holders {
 
     private final ClusterView view;
     private final Map<String, Resources> wanted;
-    private final Optional<Instant> time;
+    private final Optional<Timeline> time;
     private final List<Hold> holds = new ArrayList<>();
 
-    Holders(Assessment assessment, Map<String, Resources> wanted) {
+    Holders(Assessment assessment, Map<String, Resources> wanted, ZoneId zone) {
         this.wanted = wanted;
         view = assessment.view();
-        time = assessment.time();
+        time = assessment.time().map(now -> new Timeline(now, zone));
         for (Claim claim : assessment.holders()) {
             List<HostPlacement> parts =
                     claim.placement().hosts().stream()
@@ -60,9 +58,11 @@ final class Holders {
                                                     + Texts.printable(part.host()))
                             .toList();
             sentences.add(
-                    "Held by "
-                            + hold.claim.holder().label()
-                            + term(hold.claim)
+                    (time.filter(known -> known.isBooking(hold.claim)).isPresent()
+                                    ? "Kept for "
+                                    : "Held by ")
+                            + Texts.printable(hold.claim.holder().label())
+                            + time.map(known -> known.term(hold.claim)).orElse("")
                             + ": "
                             + Words.some(parts, 2, "and")
                             + ".");
@@ -76,7 +76,13 @@ final class Holders {
 
     /** For a job that one host can take. With a single holder, its own sentence has said it. */
     Optional<String> soonestRelease() {
-        if (time.isEmpty() || holds.size() < 2) {
+        if (time.isEmpty()
+                || holds.size() < 2
+                || holds.stream()
+                        .anyMatch(
+                                hold ->
+                                        time.get().isBooking(hold.claim)
+                                                || time.get().isInDoubt(hold.claim))) {
             return Optional.empty();
         }
         return wanted.keySet().stream()
@@ -87,7 +93,8 @@ final class Holders {
                                 "Time limits free what it needs on "
                                         + Texts.printable(soonest.getKey())
                                         + " within "
-                                        + until(soonest.getValue())
+                                        + time.orElseThrow()
+                                                .until(soonest.getValue().minus(Claim.CLEARING))
                                         + ".");
     }
 
@@ -107,21 +114,6 @@ final class Holders {
         return rest.isEmpty() && last.isBefore(Instant.MAX) && view.host(host).outages().isEmpty()
                 ? Optional.of(last)
                 : Optional.empty();
-    }
-
-    private String term(Claim claim) {
-        if (time.isEmpty() || claim.holder() instanceof Holder.OfPlan) {
-            return "";
-        }
-        return claim.end()
-                .map(end -> " for up to " + until(end) + " more")
-                .orElse(", which has no time limit");
-    }
-
-    /** Rounded up to whole minutes, so that it stays a bound. */
-    private String until(Instant end) {
-        long millis = Duration.between(time.orElseThrow(), end).toMillis();
-        return Durations.print(Duration.ofMinutes(Math.max(1, Math.ceilDiv(millis, 60_000))));
     }
 
     private Resources wantedOn(String host) {

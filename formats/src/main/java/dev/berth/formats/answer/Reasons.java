@@ -23,6 +23,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.scheduler.Allocator.Assessment;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,16 +40,18 @@ final class Reasons {
     private final ClusterView view;
     private final Explanation explanation;
     private final boolean later;
+    private final boolean planned;
     private final Holders holders;
 
     /** The user's clauses and the site's that fail together. */
     private final Request conflict;
 
-    Reasons(Assessment assessment, Explanation explanation) {
+    Reasons(Assessment assessment, Explanation explanation, ZoneId zone) {
+        planned = assessment.plan().isPresent();
         this.explanation = explanation;
         view = assessment.view();
         later = assessment.answer().verdict() == Verdict.LATER;
-        holders = new Holders(assessment, explanation.wanted());
+        holders = new Holders(assessment, explanation.wanted(), zone);
         conflict = Causes.of(assessment.request(), explanation, view.cluster());
     }
 
@@ -66,7 +69,13 @@ final class Reasons {
             return "There is no host" + needs.places() + ".";
         }
         if (isOnlyOutages()) {
-            return "Every host" + needs.places() + " that could take it is out of service.";
+            return "Every host"
+                    + needs.places()
+                    + " that could take it is "
+                    + (explanation.outOfService().stream()
+                                    .anyMatch(out -> Remarks.isDenial(out.outage()))
+                            ? "closed to its project or out of service."
+                            : "out of service.");
         }
         if (later
                 && leastHosts() < 2
@@ -172,7 +181,7 @@ final class Reasons {
             sentences.add("There are " + (outages.size() - MAX_OUTAGES) + " more outages.");
         }
         sentences.addAll(holders.sentences());
-        if (!maySpanHosts()) {
+        if (!planned && !maySpanHosts()) {
             holders.soonestRelease().ifPresent(sentences::add);
         }
         if (!explanation.siteClauses().isEmpty()) {

@@ -106,7 +106,14 @@ final class Remarks {
                         : Texts.printable(outage.device()) + " on " + Words.hosts(hosts) + " is";
         String reason =
                 outage.reason().isEmpty() ? "" : " (" + Texts.shorten(outage.reason()) + ")";
-        return subject + " out of service" + reason + ".";
+        return isDenial(outage)
+                ? subject + " not permitted: " + Texts.printable(outage.reason()) + "."
+                : subject + " out of service" + reason + ".";
+    }
+
+    /** The scheduler hides what a project may not use behind an outage. */
+    static boolean isDenial(Outage outage) {
+        return outage.reason().matches("project \\S+ lacks the permission .*");
     }
 
     static String note(Note note) {

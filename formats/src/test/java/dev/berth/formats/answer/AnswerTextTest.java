@@ -12,6 +12,7 @@ import dev.berth.placement.answer.Suggestion;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.ledger.Claim;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -108,10 +110,46 @@ class AnswerTextTest {
     }
 
     @Test
+    void saysThatAClaimPastItsEndIsInDoubt() {
+        Claim late = running(7, LAB, Optional.of(Instant.ofEpochSecond(600).plus(Claim.CLEARING)));
+        Assessment assessment =
+                assess(LAB.take(late.placement()), "-w a1 -G3", late)
+                        .at(Instant.ofEpochSecond(700));
+        assertThat(
+                        new AnswerText(
+                                        assessment,
+                                        List.of(),
+                                        ZoneId.of("Europe/Paris"),
+                                        Optional.empty())
+                                .why())
+                .contains(
+                        "job 7, which should have ended at 01:10 CET and is in doubt (`berth cancel"
+                                + " --force 7` frees it)");
+    }
+
+    @Test
+    void doesNotCallAMissingPermissionAnOutage() {
+        ClusterView view =
+                LAB.with(
+                        LAB.host("b")
+                                .withOutages(
+                                        List.of(
+                                                new Outage(
+                                                        "nic0",
+                                                        "project p lacks the permission"
+                                                                + " Component.SmartNIC"))));
+        assertThat(new AnswerText(assess(view, "-w b --gres=nic:1")).why())
+                .contains(
+                        "nic0 on b is not permitted: project p lacks the permission"
+                                + " Component.SmartNIC.");
+    }
+
+    @Test
     void saysWhenTimeLimitsFreeWhatIsNeeded() {
-        Claim first = running(7, LAB, Optional.of(Instant.ofEpochSecond(600)));
+        Claim first = running(7, LAB, Optional.of(Instant.ofEpochSecond(600).plus(Claim.CLEARING)));
         ClusterView half = LAB.take(first.placement());
-        Claim second = running(8, half, Optional.of(Instant.ofEpochSecond(5400)));
+        Claim second =
+                running(8, half, Optional.of(Instant.ofEpochSecond(5400).plus(Claim.CLEARING)));
         Claim endless = running(8, half, Optional.empty());
         ClusterView view = half.take(second.placement());
         Instant now = Instant.ofEpochSecond(1);

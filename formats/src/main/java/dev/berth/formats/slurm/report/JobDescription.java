@@ -90,7 +90,7 @@ public final class JobDescription {
                 .and("Account", QueueFields.orUnset(job.spec().label(JobSpec.Label.ACCOUNT)))
                 .and("QOS", QueueFields.orUnset(job.spec().label(JobSpec.Label.QOS)))
                 .line("JobState", row.state())
-                .and("Reason", row.reason())
+                .and("Reason", row.reason().replace(' ', '_'))
                 .and("Dependency", QueueFields.orUnset(row.dependencies()))
                 .line("Requeue", row.isRequeueable() ? 1 : 0)
                 .and("Restarts", job.attempt())
@@ -125,6 +125,9 @@ public final class JobDescription {
                         "ExcNodeList",
                         QueueFields.orUnset(asked.hosts(Requirement.Names.Selector.EXCLUDED_HOSTS)))
                 .line("NodeList", JobRow.hostList(job.placement()));
+        if (row.plan().isPresent()) {
+            text.and("SchedNodeList", row.plannedHosts());
+        }
         row.firstHost().ifPresent(host -> text.line("BatchHost", host));
         Amounts amounts = row.amounts();
         List<Requirement.HostCount> range = asked.request().all(Requirement.HostCount.class);
@@ -181,8 +184,9 @@ public final class JobDescription {
                         "MinTmpDiskNode",
                         SizeUnits.FITTING.printMib(asked.count(Quantity.DISK_PER_HOST, 0)))
                 .line("Features", QueueFields.orUnset(asked.constraints()))
-                .and("DelayBoot", "00:00:00")
-                .line("OverSubscribe", asked.overSubscribe())
+                .and("DelayBoot", "00:00:00");
+        optional("Reservation", job.spec().lease());
+        text.line("OverSubscribe", asked.overSubscribe())
                 .and("Contiguous", 0)
                 .and("Licenses", QueueFields.UNSET)
                 .and("Network", QueueFields.UNSET);
@@ -199,6 +203,14 @@ public final class JobDescription {
         }
         text.line("Power", "");
         DEVICES.forEach(scope -> optional(scope.getKey(), asked.devices(scope.getValue())));
+        if (!job.spec().label(JobSpec.Label.MAIL_TYPE).isEmpty()) {
+            text.line(
+                            "MailUser",
+                            job.spec()
+                                    .labels()
+                                    .getOrDefault(JobSpec.Label.MAIL_USER, job.user().name()))
+                    .and("MailType", job.spec().label(JobSpec.Label.MAIL_TYPE));
+        }
     }
 
     private void optional(String key, String value) {

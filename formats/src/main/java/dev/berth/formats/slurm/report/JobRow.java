@@ -8,13 +8,13 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
-import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.Obstacle;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.ledger.Claim;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -44,9 +44,6 @@ public record JobRow(
                                     row.job.part().isPresent()
                                             ? row.job.part().get().indices().first()
                                             : 0);
-
-    /** Slurm's priority for job 0 when jobs start in order of arrival. */
-    private static final long TOP_PRIORITY = 0xffff0000L;
 
     public static JobRow of(Job job, ReportContext context) {
         List<String> named = job.spec().request().names(Requirement.Names.Selector.PARTITIONS);
@@ -173,11 +170,23 @@ public record JobRow(
                 : Amounts.hosts(request());
     }
 
+    /** As in Slurm, 0 means held. */
     long priority() {
-        Conditions conditions = job.spec().conditions();
-        return conditions.held()
-                ? 0
-                : Math.clamp(TOP_PRIORITY - job.family() - conditions.nice(), 1, 0xfffffffeL);
+        return job.spec().conditions().held() ? 0 : Math.clamp(rank(), 1, 0xfffffffeL);
+    }
+
+    /** Keeps the order of jobs that are nice enough to fall below 1. */
+    long rank() {
+        return job.spec().conditions().held() ? Long.MIN_VALUE : context.outlook().priority(job);
+    }
+
+    /** Of a record's waiting elements, the plan is the first one's. */
+    Optional<Claim> plan() {
+        return competes() ? context.outlook().plan(job) : Optional.empty();
+    }
+
+    String plannedHosts() {
+        return hostList(plan().map(Claim::placement));
     }
 
     Duration elapsed() {
@@ -198,6 +207,7 @@ public record JobRow(
             case PENDING ->
                     obstacle()
                             .map(JobRow::word)
+                            .or(() -> context.outlook().reason(job))
                             .orElse(job.id() == context.firstWaiting() ? "Resources" : "Priority");
             case FAILED -> exit().signal() == 0 ? "NonZeroExitCode" : "JobLaunchFailure";
             case TIMEOUT -> "TimeLimit";
@@ -242,7 +252,7 @@ public record JobRow(
 
     /** When it started, or will be let to. */
     Optional<Instant> start() {
-        return job.progress().started().or(this::awaitedBegin);
+        return job.progress().started().or(this::awaitedBegin).or(() -> plan().map(Claim::start));
     }
 
     private Optional<Instant> awaitedBegin() {
@@ -254,7 +264,10 @@ public record JobRow(
 
     /** When it ended, or will have to. */
     Optional<Instant> end() {
-        return job.progress().ended().or(job::deadline);
+        return job.progress()
+                .ended()
+                .or(job::end)
+                .or(() -> plan().flatMap(Claim::end).map(end -> end.minus(Claim.CLEARING)));
     }
 
     Optional<String> firstHost() {

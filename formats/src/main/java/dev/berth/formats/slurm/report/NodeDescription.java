@@ -8,13 +8,15 @@ import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Resources;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /** A host, as {@code scontrol show node} prints it and Berth's importer reads it. */
 public final class NodeDescription {
     private NodeDescription() {}
 
-    public static Description of(HostView view, List<Partition> partitions, boolean detailed) {
+    public static Description of(
+            HostView view, LeasedHosts leased, List<Partition> partitions, boolean detailed) {
         Host host = view.host();
         Hardware hardware = host.hardware();
         Shape shape = Shape.of(view);
@@ -48,7 +50,7 @@ public final class NodeDescription {
         if (host.systemMemoryMib() > 0) {
             text.line("MemSpecLimit", host.systemMemoryMib());
         }
-        text.line("State", String.join("+", states(view)))
+        text.line("State", String.join("+", states(view, leased)))
                 .and("ThreadsPerCore", shape.threadsPerCore())
                 .and("TmpDisk", hardware.diskMib().orElse(0))
                 .and("Weight", host.weight())
@@ -59,6 +61,15 @@ public final class NodeDescription {
             text.line("Partitions", String.join(",", names));
         }
         text.line("CfgTRES", configured(List.of(view), "")).line("AllocTRES", allocated(view));
+        if (!leased.on(host.name()).isEmpty()) {
+            text.line(
+                    "ReservationName",
+                    String.join(
+                            ",",
+                            leased.on(host.name()).stream()
+                                    .map(part -> part.lease().name())
+                                    .toList()));
+        }
         return view.outages().isEmpty() ? text : text.line("Reason", NodeFields.reason(view));
     }
 
@@ -96,10 +107,18 @@ public final class NodeDescription {
                         + Amounts.gres(gpus);
     }
 
-    /** How busy it is, and then whether it is drained. */
-    static List<String> states(HostView host) {
+    /** How busy it is, and then whether it is drained or leased. */
+    static List<String> states(HostView host, LeasedHosts leased) {
         String use = NodeState.of(host.withOutages(List.of())).name();
-        return host.isInService() ? List.of(use) : List.of(use, "DRAIN");
+        if (leased.isInMaintenance(host.name())) {
+            return List.of(use, "MAINTENANCE", "RESERVED");
+        }
+        List<String> states =
+                new ArrayList<>(host.isInService() ? List.of(use) : List.of(use, "DRAIN"));
+        if (!leased.on(host.name()).isEmpty()) {
+            states.add("RESERVED");
+        }
+        return states;
     }
 
     static List<String> partitionsOf(HostView host, List<Partition> partitions) {

@@ -111,12 +111,14 @@ public final class NodeFields {
     }
 
     /** A line for each host in each of its partitions. */
-    public static List<NodeRow> separately(List<Partition> partitions, List<HostView> hosts) {
+    public static List<NodeRow> separately(
+            List<Partition> partitions, List<HostView> hosts, LeasedHosts leased) {
         List<NodeRow> rows = new ArrayList<>();
         for (int position = 0; position < partitions.size(); position++) {
             for (HostView host : hosts) {
                 if (partitions.get(position).contains(host.name())) {
-                    rows.add(new NodeRow(partitions.get(position), position, List.of(host)));
+                    rows.add(
+                            new NodeRow(partitions.get(position), position, List.of(host), leased));
                 }
             }
         }
@@ -127,12 +129,13 @@ public final class NodeFields {
     public static List<NodeRow> folded(
             List<Partition> partitions,
             List<HostView> hosts,
+            LeasedHosts leased,
             Layout<NodeRow> layout,
             boolean exact) {
         List<Field<NodeRow>> keys = new ArrayList<>(layout.fields());
         keys.removeIf(field -> TOTALS.contains(field) || (!exact && RANGES.contains(field)));
         Map<List<String>, List<NodeRow>> groups = new LinkedHashMap<>();
-        for (NodeRow single : separately(partitions, hosts)) {
+        for (NodeRow single : separately(partitions, hosts, leased)) {
             List<String> key = new ArrayList<>(keys.size());
             keys.forEach(field -> key.add(field.text().apply(single)));
             groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(single);
@@ -148,13 +151,16 @@ public final class NodeFields {
             NodeRow first = group.getFirst();
             rows.add(
                     new NodeRow(
-                            first.partition(), first.position(), List.copyOf(distinct.values())));
+                            first.partition(),
+                            first.position(),
+                            List.copyOf(distinct.values()),
+                            leased));
             shown.add(first.position());
         }
         if (!Collections.disjoint(keys, PARTITION_NAMES)) {
             for (int position = 0; position < partitions.size(); position++) {
                 if (!shown.contains(position)) {
-                    rows.add(new NodeRow(partitions.get(position), position, List.of()));
+                    rows.add(new NodeRow(partitions.get(position), position, List.of(), leased));
                 }
             }
         }
@@ -179,12 +185,17 @@ public final class NodeFields {
     }
 
     private static Field<NodeRow> state(String heading, Function<NodeState, String> word) {
-        return ofHost(heading, host -> word.apply(NodeState.of(host)))
+        return Field.<NodeRow>text(
+                        heading,
+                        row ->
+                                row.hosts().isEmpty()
+                                        ? "n/a"
+                                        : word.apply(row.leased().state(row.hosts().getFirst())))
                 .orderedBy(
                         row ->
                                 row.hosts().isEmpty()
                                         ? -1
-                                        : NodeState.of(row.hosts().getFirst()).rank());
+                                        : row.leased().state(row.hosts().getFirst()).rank());
     }
 
     private static Field<NodeRow> byHostName(Field<NodeRow> field) {

@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param position the partition's place in the cluster file
  */
-public record NodeRow(Partition partition, int position, List<HostView> hosts) {
+public record NodeRow(Partition partition, int position, List<HostView> hosts, LeasedHosts leased) {
     public NodeRow {
         hosts = List.copyOf(hosts);
     }

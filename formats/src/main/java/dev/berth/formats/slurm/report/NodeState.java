@@ -18,7 +18,10 @@ public enum NodeState {
     /** Out of service and empty. */
     DRAINED("drain", 3),
     /** Out of service, with jobs still on it. */
-    DRAINING("drng", 4);
+    DRAINING("drng", 4),
+    /** Leases hold all that is taken there. */
+    RESERVED("resv", 5),
+    MAINT("maint", 6);
 
     /** States that can be asked for, and that no host of Berth's is in. */
     private static final List<String> OTHERS =
@@ -28,7 +31,6 @@ public enum NodeState {
                     "down",
                     "fail",
                     "future",
-                    "maint",
                     "no_respond",
                     "perfctrs",
                     "planned",
@@ -37,8 +39,6 @@ public enum NodeState {
                     "powering_down",
                     "powering_up",
                     "reboot",
-                    "reserved",
-                    "resv",
                     "unknown");
 
     private final String code;
@@ -86,6 +86,8 @@ public enum NodeState {
                         case "drain" -> EnumSet.of(DRAINED, DRAINING);
                         case "drained" -> EnumSet.of(DRAINED);
                         case "drng", "draining" -> EnumSet.of(DRAINING);
+                        case "resv", "reserved" -> EnumSet.of(RESERVED);
+                        case "maint" -> EnumSet.of(MAINT);
                         default -> other(lower);
                     });
         }
@@ -97,7 +99,9 @@ public enum NodeState {
             throw new BadInputException(
                     "Bad state string: \""
                             + Texts.shorten(word)
-                            + "\"\nvalid states: idle,allocated,mixed,drain,drained,draining,"
+                            + "\"\n"
+                            + "valid states:"
+                            + " idle,allocated,mixed,drain,drained,draining,maint,reserved,"
                             + String.join(",", OTHERS));
         }
         return Set.of();

@@ -53,7 +53,7 @@ public final class QueueFields {
                 .add(
                         "p Priority",
                         Field.<JobRow>text("PRIORITY", QueueFields::priorityFraction)
-                                .orderedBy(JobRow::priority))
+                                .orderedBy(JobRow::rank))
                 .add("q QOS", label("QOS", JobSpec.Label.QOS))
                 .add("r Reason", text("REASON", JobRow::reason))
                 .add("s", fixed("", ""))
@@ -94,7 +94,9 @@ public final class QueueFields {
                 .add("N NodeList", text("NODELIST", row -> JobRow.hostList(row.job().placement())))
                 .add("O Contiguous", fixed("CONTIGUOUS", "0"))
                 .add("P Partition", text("PARTITION", JobRow::partition))
-                .add("Q PriorityLong", number("PRIORITY", JobRow::priority))
+                .add(
+                        "Q PriorityLong",
+                        Field.<JobRow>number("PRIORITY", JobRow::priority).orderedBy(JobRow::rank))
                 .add("R ReasonList", text("NODELIST(REASON)", QueueFields::hostsOrReason))
                 .add("S StartTime", time("START_TIME", JobRow::start))
                 .add("T State", text("STATE", row -> row.state().name()))
@@ -102,7 +104,7 @@ public final class QueueFields {
                 .add("V SubmitTime", time("SUBMIT_TIME", QueueFields::submitted))
                 .add("W Licenses", fixed("LICENSES", UNSET))
                 .add("X CoreSpec", fixed("CORE_SPEC", NONE))
-                .add("Y SchedNodes", fixed("SCHEDNODES", UNSET))
+                .add("Y SchedNodes", text("SCHEDNODES", row -> orUnset(row.plannedHosts())))
                 .add("Z WorkDir", text("WORK_DIR", row -> program(row).directory()))
                 .add("BatchFlag", number("BATCH_FLAG", row -> program(row).isBatch() ? 1 : 0))
                 .add("Cluster", fixed("CLUSTER", ReportContext.CLUSTER))

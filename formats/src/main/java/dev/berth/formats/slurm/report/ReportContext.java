@@ -18,7 +18,8 @@ public record ReportContext(
         SizeUnits units,
         String defaultPartition,
         long firstWaiting,
-        Set<Long> throttled) {
+        Set<Long> throttled,
+        Outlook outlook) {
     /** The Slurm release whose output is followed. */
     public static final String VERSION = "22.05.8";
 

@@ -23,11 +23,15 @@ public final class SlurmJson {
                 json -> JsonWriter.objects(json, "jobs", rows, row -> job(json, row)));
     }
 
-    public static String nodes(List<HostView> hosts, List<Partition> partitions) {
+    public static String nodes(
+            List<HostView> hosts, LeasedHosts leased, List<Partition> partitions) {
         return JsonWriter.object(
                 json ->
                         JsonWriter.objects(
-                                json, "nodes", hosts, host -> node(json, host, partitions)));
+                                json,
+                                "nodes",
+                                hosts,
+                                host -> node(json, host, leased, partitions)));
     }
 
     private static void job(JsonGenerator json, JobRow row) {
@@ -46,6 +50,7 @@ public final class SlurmJson {
         json.writeStringProperty("account", job.spec().label(JobSpec.Label.ACCOUNT));
         json.writeStringProperty("qos", job.spec().label(JobSpec.Label.QOS));
         json.writeStringProperty("comment", job.spec().label(JobSpec.Label.COMMENT));
+        json.writeStringProperty("resv_name", job.spec().lease());
         json.writeStringProperty("partition", row.partition());
         JsonWriter.strings(json, "job_state", List.of(row.state().name()));
         json.writeStringProperty("state_reason", row.reason());
@@ -72,12 +77,13 @@ public final class SlurmJson {
         json.writeStringProperty("standard_error", row.errorFile());
     }
 
-    private static void node(JsonGenerator json, HostView host, List<Partition> partitions) {
+    private static void node(
+            JsonGenerator json, HostView host, LeasedHosts leased, List<Partition> partitions) {
         Hardware hardware = host.host().hardware();
         Shape shape = Shape.of(host);
         json.writeStringProperty("name", host.name());
         json.writeStringProperty("hostname", host.name());
-        JsonWriter.strings(json, "state", NodeDescription.states(host));
+        JsonWriter.strings(json, "state", NodeDescription.states(host, leased));
         json.writeStringProperty("reason", host.outages().isEmpty() ? "" : NodeFields.reason(host));
         JsonWriter.strings(json, "partitions", NodeDescription.partitionsOf(host, partitions));
         JsonWriter.strings(json, "features", host.host().features());

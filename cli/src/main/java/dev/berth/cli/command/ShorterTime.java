@@ -1,0 +1,50 @@
+package dev.berth.cli.command;
+
+import dev.berth.placement.answer.Verdict;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.ledger.Claim;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** The time limit with which a job that waits for a booking would start before it. */
+public final class ShorterTime {
+    private static final int MAX_TRIES = 4;
+
+    /** Left for reading the answer and submitting again. */
+    private static final Duration MARGIN = Duration.ofSeconds(30);
+
+    private ShorterTime() {}
+
+    /** The longest of those tried to which the controller answers "now". */
+    public static Optional<Duration> find(
+            ControllerClient controller, JobSpec spec, Allocator.Assessment assessment) {
+        if (assessment.answer().verdict() != Verdict.LATER || assessment.time().isEmpty()) {
+            return Optional.empty();
+        }
+        Instant from = assessment.time().get().plus(Claim.CLEARING).plus(MARGIN);
+        return assessment.holders().stream()
+                .filter(Claim::isDated)
+                .map(claim -> Duration.between(from, claim.start()).truncatedTo(ChronoUnit.MINUTES))
+                .filter(Duration::isPositive)
+                .distinct()
+                .sorted()
+                .limit(MAX_TRIES)
+                .sorted(Comparator.reverseOrder())
+                .filter(
+                        limit ->
+                                controller
+                                                .assess(
+                                                        spec.withTimeLimit(Optional.of(limit)),
+                                                        true)
+                                                .answer()
+                                                .verdict()
+                                        == Verdict.NOW)
+                .findFirst();
+    }
+}
