@@ -92,7 +92,7 @@ public final class JobWire {
                         message.getWarned(),
                         message.getPreempting(),
                         Wire.optional(
-                                message.getEvictedBy() != 0,
+                                message.hasEvictedAt(),
                                 new Marks.Eviction(
                                         message.getEvictedBy(),
                                         Instant.ofEpochMilli(message.getEvictedAt())))));

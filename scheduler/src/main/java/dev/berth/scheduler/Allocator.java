@@ -42,8 +42,8 @@ public final class Allocator {
      * @param time when it was given; empty in a dry run, whose jobs never end
      * @param plan for "later", when and where it would start if nothing ended early; undated if it
      *     waits for a job with no time limit
-     * @param barrier what stops it other than the hardware, such as a quota; the answer then has no
-     *     explanation
+     * @param barrier what stops it other than the hardware, such as a quota; the answer then gives no
+     *     reasons of its own, but may suggest
      */
     public record Assessment(
             ClusterView view,
@@ -121,22 +121,64 @@ public final class Allocator {
     public Assessment assess(
             SchedulerState state, User user, JobSpec asked, Instant now, Detail detail) {
         JobSpec spec = Admission.completed(state, user, asked);
-        return Admission.refusal(placer, state, user, spec)
-                .map(
-                        refusal ->
-                                Assessment.barred(
-                                        state.ledger().view(),
-                                        spec.request(),
-                                        Verdict.NEVER,
-                                        refusal))
-                .orElseGet(
-                        () ->
-                                assess(
-                                        state,
-                                        state.learn(spec.request()),
-                                        Job.submitted(state.nextJobId(), user, spec, now),
-                                        now,
-                                        detail));
+        Job job = Job.submitted(state.nextJobId(), user, spec, now);
+        Assessment assessment =
+                Admission.refusal(placer, state, user, spec)
+                        .map(
+                                refusal ->
+                                        Assessment.barred(
+                                                state.ledger().view(),
+                                                spec.request(),
+                                                Verdict.NEVER,
+                                                refusal))
+                        .orElseGet(
+                                () -> assess(state, state.learn(spec.request()), job, now, detail));
+        return detail == Detail.ADVICE
+                        && assessment.answer().verdict() == Verdict.NEVER
+                        && spec.lease().isEmpty()
+                ? withPermittedAdvice(state, job, now, assessment)
+                : assessment;
+    }
+
+    /**
+     * Where all the nearest requests were forbidden, looks for others among the devices that the
+     * project may have.
+     */
+    private Assessment withPermittedAdvice(
+            SchedulerState state, Job job, Instant now, Assessment refusal) {
+        Explanation given =
+                refusal.answer()
+                        .explanation()
+                        .orElse(
+                                new Explanation(
+                                        List.of(), List.of(), false, List.of(), List.of(), Map.of(),
+                                        List.of(), List.of()));
+        List<Suggestion> others =
+                !given.suggestions().isEmpty()
+                        ? List.of()
+                        : new Entitlement(state, job.spec().label(JobSpec.Label.ACCOUNT))
+                                .permittedCluster()
+                                .flatMap(
+                                        view ->
+                                                placer.explain(view, refusal.request())
+                                                        .explanation())
+                                .map(found -> behindTheQueue(state, job, now, Verdict.NEVER, found))
+                                .orElse(List.of());
+        return others.isEmpty()
+                ? refusal
+                : new Assessment(
+                        refusal.view(),
+                        refusal.request(),
+                        new Answer(
+                                Verdict.NEVER,
+                                Optional.empty(),
+                                refusal.answer().notes(),
+                                Optional.empty(),
+                                Optional.of(given.withSuggestions(others))),
+                        List.of(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        refusal.barrier());
     }
 
     /** Why a waiting job waits, once its own conditions are met. */

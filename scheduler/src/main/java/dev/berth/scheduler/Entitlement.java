@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** What one project may have of a state's hardware: its permissions, and its quota. */
 final class Entitlement {
@@ -140,6 +141,45 @@ final class Entitlement {
             }
         }
         return confined;
+    }
+
+    /**
+     * For a restricted project, the empty cluster without the devices that it may not book. What
+     * would work there is what to suggest. Its hosts are new objects, so this is only for
+     * explaining a refusal.
+     */
+    Optional<ClusterView> permittedCluster() {
+        if (!project.restricted()) {
+            return Optional.empty();
+        }
+        IdentityHashMap<Hardware, Hardware> permitted = new IdentityHashMap<>();
+        List<Host> hosts =
+                state.cluster().hosts().stream()
+                        .map(
+                                host ->
+                                        host.withHardware(
+                                                permitted.computeIfAbsent(
+                                                        host.hardware(), this::permitted)))
+                        .toList();
+        return Optional.of(ClusterView.empty(state.cluster().withHosts(hosts)));
+    }
+
+    private Hardware permitted(Hardware hardware) {
+        List<Device> devices =
+                hardware.devices().stream()
+                        .filter(device -> Permissions.missing(project, device).isEmpty())
+                        .toList();
+        Set<String> names = devices.stream().map(Device::name).collect(Collectors.toSet());
+        return hardware.toBuilder()
+                .devices(devices)
+                .links(
+                        hardware.links().stream()
+                                .filter(
+                                        link ->
+                                                names.contains(link.first())
+                                                        && names.contains(link.second()))
+                                .toList())
+                .build();
     }
 
     private String lacks(Collection<String> permissions) {

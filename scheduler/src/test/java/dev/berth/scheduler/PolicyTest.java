@@ -16,6 +16,7 @@ import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
@@ -121,6 +122,23 @@ class PolicyTest {
         assertThat(rig.job(rig.submit(spec(SCRIPT, 10, gpus(1)))).state()).isEqualTo(State.PENDING);
         assertThat(denial(spec(SCRIPT, 10, gpus(2))))
                 .isEqualTo("project lab lacks the permission Component.GPU (or Component.GPU_A30)");
+        assertThat(
+                        rig.assess(
+                                        spec(
+                                                SCRIPT,
+                                                10,
+                                                Devices.of(
+                                                        Devices.Scope.JOB, Device.GPU, "A30", 1)))
+                                .answer()
+                                .explanation()
+                                .orElseThrow()
+                                .suggestions())
+                .isNotEmpty()
+                .allMatch(
+                        suggestion ->
+                                rig.assess(spec(SCRIPT, 10).withRequest(suggestion.request()))
+                                        .barrier()
+                                        .isEmpty());
         assertThat(denial(spec(SCRIPT, 10, cpus(3)))).contains(Permissions.SIZE);
         assertThat(denial(spec(SCRIPT, 0))).contains(Permissions.LIFETIME);
         assertThat(

@@ -135,7 +135,7 @@ final class Supplies {
                     for (Device device : host.devices()) {
                         if (host.resources.devices().contains(device.name())
                                 && wanted.test(device)
-                                && (device.memoryMib() == 0 || device.memoryMib() >= leastMemory)) {
+                                && device.memoryMib() >= leastMemory) {
                             counts.merge(oneModel ? device.label() : "", 1L, Long::sum);
                         }
                     }
