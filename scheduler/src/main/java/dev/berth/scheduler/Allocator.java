@@ -42,8 +42,8 @@ public final class Allocator {
      * @param time when it was given; empty in a dry run, whose jobs never end
      * @param plan for "later", when and where it would start if nothing ended early; undated if it
      *     waits for a job with no time limit
-     * @param barrier what stops it other than the hardware, such as a quota; the answer then gives no
-     *     reasons of its own, but may suggest
+     * @param barrier what stops it other than the hardware, such as a quota; the answer then gives
+     *     no reasons of its own, but may suggest
      */
     public record Assessment(
             ClusterView view,

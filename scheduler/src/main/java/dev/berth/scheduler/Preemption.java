@@ -71,7 +71,7 @@ final class Preemption {
         // The youngest have the least work to lose.
         candidates.sort(
                 Comparator.comparing((Job job) -> job.progress().started().orElseThrow())
-                        .thenComparing(Job::id)
+                        .thenComparingLong(Job::id)
                         .reversed());
         Job first = blocked.withMarks(blocked.marks().asPreempting());
         Function<List<Job>, Optional<Placement>> without =

@@ -57,7 +57,9 @@ public final class AnswerText {
         answer = assessment.answer();
         barrier = assessment.barrier();
         reasons =
-                answer.explanation().map(explanation -> new Reasons(assessment, explanation, zone));
+                answer.explanation()
+                        .filter(_ -> barrier.isEmpty())
+                        .map(explanation -> new Reasons(assessment, explanation, zone));
     }
 
     /** The verdict as the commands print it: "now". */
