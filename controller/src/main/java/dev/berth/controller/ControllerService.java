@@ -4,7 +4,6 @@ import static dev.berth.controller.Calls.answerLater;
 import static dev.berth.controller.Calls.answerNow;
 import static dev.berth.controller.Calls.untilCancelled;
 
-import dev.berth.controller.store.Content;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.ConditionsWire;
@@ -27,7 +26,6 @@ import dev.berth.protocol.wire.FreeCall;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
 import dev.berth.protocol.wire.OrderMessage;
-import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.ReadOutputMessage;
 import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RehearseResult;
@@ -41,6 +39,7 @@ import dev.berth.protocol.wire.SignalResult;
 import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.StepOnHostMessage;
 import dev.berth.protocol.wire.SubmitCall;
+import dev.berth.protocol.wire.SubmitTogetherCall;
 import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
@@ -52,7 +51,6 @@ import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
-import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
@@ -68,7 +66,6 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 
 /**
  * What commands call. Changes go to the event loop; all else is answered from snapshots, off its
@@ -104,18 +101,23 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
         answerLater(
                 answer,
                 () -> {
-                    JobSpec spec = JobWire.decode(call.getSpec());
-                    Limits.check(
-                            loop.snapshot().jobs().size() + 1L,
-                            Limits.ACTIVE_JOBS,
-                            "waiting and running jobs");
-                    Limits.check(spec.labels(), spec.conditions().dependencies());
+                    Submissions submissions = new Submissions();
+                    JobSpec spec = submissions.jobs(List.of(call), loop.snapshot()).getFirst();
+                    return admit(new Input.Submit(Identity.caller(), spec), submissions);
+                });
+    }
+
+    @Override
+    public void submitTogether(SubmitTogetherCall call, StreamObserver<AdmissionResult> answer) {
+        answerLater(
+                answer,
+                () -> {
+                    Submissions submissions = new Submissions();
                     return admit(
-                            spec.name(),
-                            spec.program(),
-                            call.getPayload(),
-                            program ->
-                                    new Input.Submit(Identity.caller(), spec.withProgram(program)));
+                            new Input.SubmitTogether(
+                                    Identity.caller(),
+                                    submissions.jobs(call.getJobsList(), loop.snapshot())),
+                            submissions);
                 });
     }
 
@@ -129,31 +131,34 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             loop.snapshot().steps(call.getJob()).size() + 1L,
                             Limits.ACTIVE_STEPS_OF_A_JOB,
                             "a job's waiting and running steps");
+                    Limits.checkName(spec.name());
+                    Submissions submissions = new Submissions();
                     return admit(
-                            spec.name(),
-                            spec.program(),
-                            call.getPayload(),
-                            program ->
-                                    new Input.StartStep(call.getJob(), spec.withProgram(program)));
+                            new Input.StartStep(
+                                    call.getJob(),
+                                    spec.withProgram(
+                                            submissions.stored(spec.program(), call.getPayload()))),
+                            submissions);
                 });
     }
 
-    private CompletableFuture<AdmissionResult> admit(
-            String name, Program program, PayloadMessage payload, Function<Program, Input> input) {
-        Limits.checkName(name);
-        Limits.check(payload.getScript().size(), Limits.PAYLOAD_BYTES, "a script's bytes");
-        Limits.check(
-                payload.getEnvironment().size(), Limits.PAYLOAD_BYTES, "an environment's bytes");
-        Content environment = Content.of(payload.getEnvironment());
-        Content script = Content.of(payload.getScript());
-        Program stored =
-                program.withHashes(
-                        script.bytes().isEmpty() ? "" : script.hash(), environment.hash());
-        Input asked = input.apply(stored);
-        return loop.send(
-                        asked,
-                        stored.isBatch() ? List.of(environment, script) : List.of(environment))
-                .thenCompose(reply -> admission(asked, reply));
+    private CompletableFuture<AdmissionResult> admit(Input input, Submissions submissions) {
+        return loop.send(input, submissions.contents())
+                .thenCompose(reply -> admission(input, reply));
+    }
+
+    /** A job's suggestions take the queue and its user's limits into account. */
+    private Allocator.Assessment explain(Input asked, Reply.Unplaceable refusal) {
+        return switch (asked) {
+            case Input.Submit(User user, JobSpec spec) ->
+                    allocator.assess(
+                            loop.snapshot(), user, spec, loop.now(), Allocator.Detail.ADVICE);
+            case Input.SubmitTogether(User user, List<JobSpec> specs) ->
+                    explain(
+                            new Input.Submit(user, specs.getFirst().withRequest(refusal.request())),
+                            refusal);
+            default -> allocator.assess(refusal);
+        };
     }
 
     private CompletableFuture<AdmissionResult> admission(Input asked, Reply reply) {
@@ -166,19 +171,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             () ->
                                     AdmissionResult.newBuilder()
                                             .setUnplaceable(
-                                                    QueryWire.encode(
-                                                            asked
-                                                                            instanceof
-                                                                            Input.Submit(
-                                                                                    User user,
-                                                                                    JobSpec spec)
-                                                                    ? allocator.assess(
-                                                                            loop.snapshot(),
-                                                                            user,
-                                                                            spec,
-                                                                            loop.now(),
-                                                                            Allocator.Detail.ADVICE)
-                                                                    : allocator.assess(refusal)))
+                                                    QueryWire.encode(explain(asked, refusal)))
                                             .build(),
                             OFF_THE_LOOP);
             case Reply.Refused refused ->

@@ -30,6 +30,11 @@ final class Limits {
     static final int ENDED_LEASES = 100_000;
     static final int MEASURED_JOBS = 1_000_000;
     static final int SLOTS = 100;
+    static final int JOBS_TOGETHER = 20_000;
+    static final int BYTES_TOGETHER = 64 << 20;
+    static final int HOST_PREFERENCES = 64;
+    private static final int DESCRIPTION_LENGTH = 64 << 10;
+    private static final int PATH_LENGTH = 4096;
     private static final int DEPENDENCIES = 10_000;
     private static final int PLAIN_NAME_LENGTH = 64;
     private static final int POLICY_ENTRIES = 100_000;
@@ -66,12 +71,24 @@ final class Limits {
     }
 
     private static void checkLabels(Map<JobSpec.Label, String> labels) {
-        for (String label : labels.values()) {
-            check(
-                    label.length(),
-                    NAME_LENGTH,
-                    "the length of a comment, account, QOS, reservation or mail address");
-        }
+        labels.forEach(
+                (label, text) -> {
+                    switch (label) {
+                        case DESCRIPTION ->
+                                check(
+                                        text.length(),
+                                        DESCRIPTION_LENGTH,
+                                        "the length of a job's attributes");
+                        case EVENT_LOG ->
+                                check(text.length(), PATH_LENGTH, "the length of a log's path");
+                        case ACCOUNT, COMMENT, QOS, LEASE, MAIL_TYPE, MAIL_USER ->
+                                check(
+                                        text.length(),
+                                        NAME_LENGTH,
+                                        "the length of a comment, account, QOS, reservation or mail"
+                                                + " address");
+                    }
+                });
     }
 
     static void check(LeaseSpec spec) {

@@ -25,6 +25,7 @@ import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.StepUseMessage;
 import dev.berth.protocol.wire.SubmitCall;
+import dev.berth.protocol.wire.SubmitTogetherCall;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
@@ -111,6 +112,28 @@ public final class ControllerClient {
                                 .setSpec(JobWire.encode(spec))
                                 .setPayload(payload(script, environment))
                                 .build()));
+    }
+
+    /** One of several batch jobs. */
+    public record Submission(JobSpec spec, ByteString script, Map<String, String> environment) {}
+
+    /**
+     * See {@link Input.SubmitTogether}. Jobs that follow each other with one script and environment
+     * send them once.
+     */
+    public Admission submitTogether(List<Submission> jobs) {
+        SubmitTogetherCall.Builder call = SubmitTogetherCall.newBuilder();
+        Submission last = null;
+        for (Submission job : jobs) {
+            SubmitCall.Builder each = call.addJobsBuilder().setSpec(JobWire.encode(job.spec()));
+            if (last == null
+                    || !last.script().equals(job.script())
+                    || !last.environment().equals(job.environment())) {
+                each.setPayload(payload(job.script(), job.environment()));
+            }
+            last = job;
+        }
+        return admission(call(stub::submitTogether, call.build()));
     }
 
     public Admission startStep(long job, StepSpec spec, Map<String, String> environment) {

@@ -1,6 +1,7 @@
 package dev.berth.protocol;
 
 import dev.berth.protocol.wire.ExitMessage;
+import dev.berth.protocol.wire.HostNamesMessage;
 import dev.berth.protocol.wire.JobMessage;
 import dev.berth.protocol.wire.JobSpecMessage;
 import dev.berth.protocol.wire.LabelCode;
@@ -125,6 +126,8 @@ public final class JobWire {
                         array ->
                                 message.setArray(ConditionsWire.encode(array.indices()))
                                         .setThrottle(array.throttle()));
+        spec.preferredHosts()
+                .forEach(hosts -> message.addPreferredHostsBuilder().addAllNames(hosts));
         return message.addAllLabels(encode(spec.labels())).build();
     }
 
@@ -143,7 +146,8 @@ public final class JobWire {
                                 new JobArray(
                                         ConditionsWire.decode(message.getArray()),
                                         message.getThrottle()))
-                        : Optional.empty());
+                        : Optional.empty(),
+                Wire.map(message.getPreferredHostsList(), HostNamesMessage::getNamesList));
     }
 
     static List<LabelMessage> encode(Map<JobSpec.Label, String> labels) {

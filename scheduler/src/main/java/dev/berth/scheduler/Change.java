@@ -3,6 +3,7 @@ package dev.berth.scheduler;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
+import dev.berth.scheduler.job.Obstacle;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.lease.Lease;
@@ -85,6 +86,16 @@ final class Change {
         } else if (ran && job.state() == State.PENDING) {
             notices.add(new Notice.OfJob(Notice.Kind.JOB_REQUEUED, job, false));
         }
+        boolean wasHeld =
+                before.filter(earlier -> earlier.obstacle().equals(Optional.of(Obstacle.HELD)))
+                        .isPresent();
+        if (before.isPresent()
+                && job.state() == State.PENDING
+                && job.spec().conditions().held() != wasHeld) {
+            notices.add(
+                    new Notice.OfJob(
+                            wasHeld ? Notice.Kind.JOB_RELEASED : Notice.Kind.JOB_HELD, job, false));
+        }
         state.lease(job.spec().lease())
                 .filter(lease -> lease.phase() == Lease.Phase.ACTIVE)
                 .ifPresent(this::noteUse);
@@ -114,6 +125,10 @@ final class Change {
 
     void save(Event.OfPolicy event) {
         add(event);
+    }
+
+    void tellSubmitted(Job job) {
+        notices.add(new Notice.OfJob(Notice.Kind.JOB_SUBMITTED, job, false));
     }
 
     void tell(Notice.Kind kind, Lease lease, String detail) {

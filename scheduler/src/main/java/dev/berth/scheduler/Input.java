@@ -25,6 +25,12 @@ import java.util.Set;
 public sealed interface Input {
     record Submit(User user, JobSpec spec) implements Input {}
 
+    /**
+     * Jobs that may differ in anything, as the elements of one array from 0 up. All are accepted or
+     * none.
+     */
+    record SubmitTogether(User user, List<JobSpec> specs) implements Input {}
+
     record StartStep(long job, StepSpec spec) implements Input {}
 
     /**

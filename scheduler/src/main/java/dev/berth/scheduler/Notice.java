@@ -7,6 +7,10 @@ import dev.berth.scheduler.lease.Lease;
 public sealed interface Notice {
     /** What happened. */
     enum Kind {
+        /** For an array, once for each record that it arrives as. */
+        JOB_SUBMITTED,
+        JOB_HELD,
+        JOB_RELEASED,
         JOB_STARTED,
         JOB_ENDED,
         JOB_REQUEUED,

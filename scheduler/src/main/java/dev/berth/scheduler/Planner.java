@@ -1,6 +1,10 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.Placer;
+import dev.berth.placement.request.Clause;
+import dev.berth.placement.request.Origin;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
@@ -350,12 +355,42 @@ final class Planner {
                         now);
     }
 
-    Optional<Placement> fit(ClusterView view, Job job) {
+    private Optional<Placement> fit(ClusterView view, Job job) {
+        Request request = job.spec().request();
+        Optional<Placement> anywhere = fit(view, job, request);
+        if (anywhere.isEmpty()) {
+            return anywhere;
+        }
+        Set<String> allowed = Set.copyOf(request.names(Names.Selector.ALLOWED_HOSTS));
+        for (List<String> preferred : job.spec().preferredHosts()) {
+            List<String> hosts =
+                    preferred.stream()
+                            .filter(
+                                    host ->
+                                            view.contains(host)
+                                                    && (allowed.isEmpty()
+                                                            || allowed.contains(host)))
+                            .toList();
+            Optional<Placement> there =
+                    hosts.isEmpty()
+                            ? Optional.empty()
+                            : fit(
+                                    view,
+                                    job,
+                                    request.plus(
+                                            new Clause(
+                                                    new Names(Names.Selector.ALLOWED_HOSTS, hosts),
+                                                    Origin.user(""))));
+            if (there.isPresent()) {
+                return there;
+            }
+        }
+        return anywhere;
+    }
+
+    private Optional<Placement> fit(ClusterView view, Job job, Request request) {
         return entitlement(job)
-                .search(
-                        view,
-                        usable ->
-                                Allocator.place(placer, usable, job.spec().request()).map(List::of))
+                .search(view, usable -> Allocator.place(placer, usable, request).map(List::of))
                 .map(List::getFirst);
     }
 }

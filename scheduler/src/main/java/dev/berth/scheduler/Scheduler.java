@@ -41,6 +41,8 @@ public final class Scheduler {
         Reply reply =
                 switch (input) {
                     case Input.Submit submit -> starts.submit(change, submit.user(), submit.spec());
+                    case Input.SubmitTogether submit ->
+                            starts.submitTogether(change, submit.user(), submit.specs());
                     case Input.StartStep start -> steps.submit(change, start.job(), start.spec());
                     case Input.Cancel cancel -> ends.cancel(change, cancel);
                     case Input.Signal signal -> signal(change, signal);

@@ -5,6 +5,7 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Dependency;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
@@ -12,8 +13,10 @@ import dev.berth.scheduler.job.User;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -35,19 +38,13 @@ final class StartManager {
 
     Reply submit(Change change, User user, JobSpec asked) {
         JobSpec spec = oneAtATimeIfSingleton(Admission.completed(change.state(), user, asked));
-        Optional<Reply> refusal =
-                Admission.refusal(allocator.placer(), change.state(), user, spec)
-                        .map(Reply.class::cast);
-        if (refusal.isPresent()) {
-            return refusal.get();
-        }
         ClusterView view = Admission.ground(change.state(), spec);
         Request request = spec.request();
         Job job =
                 DependencyManager.withEligibility(
                         Job.submitted(change.state().nextJobId(), user, spec, change.now()),
                         change.now());
-        refusal = DependencyManager.refusal(change, job).or(() -> tooLate(spec, change.now()));
+        Optional<Reply> refusal = refusal(change, job);
         if (refusal.isPresent()) {
             return refusal.get();
         }
@@ -61,11 +58,12 @@ final class StartManager {
                                 planner(change.state().learn(request), spec.lease(), change.now()),
                                 job)
                         : Optional.empty();
+        if (placement.isEmpty() && allocator.isHopeless(view, request)) {
+            return new Reply.Unplaceable(view, request);
+        }
+        change.tellSubmitted(job);
         if (placement.isPresent()) {
             return new Reply.JobAccepted(start(change, job, placement.get()));
-        }
-        if (allocator.isHopeless(view, request)) {
-            return new Reply.Unplaceable(view, request);
         }
         change.save(job);
         if (!isPlain || Setting.PREEMPTION.in(change.state().cluster())) {
@@ -73,6 +71,44 @@ final class StartManager {
             change.unblock();
         }
         return new Reply.JobAccepted(job);
+    }
+
+    /** The first has the array's id. They share its throttle. */
+    Reply submitTogether(Change change, User user, List<JobSpec> asked) {
+        JobArray array =
+                new JobArray(
+                        Indices.range(0, asked.size() - 1, 1),
+                        asked.getFirst().array().map(JobArray::throttle).orElse(0));
+        long first = change.state().nextJobId();
+        List<Job> jobs = new ArrayList<>();
+        Set<Request.Shape> placeable = new HashSet<>();
+        for (JobSpec each : asked) {
+            JobSpec spec =
+                    Admission.completed(change.state(), user, each.withArray(Optional.of(array)));
+            Job job =
+                    Job.submitted(first, user, spec, change.now())
+                            .withElements(first + jobs.size(), Indices.of(jobs.size()));
+            Optional<Reply> refusal = refusal(change, job);
+            if (refusal.isPresent()) {
+                return refusal.get();
+            }
+            ClusterView view = Admission.ground(change.state(), spec);
+            if ((placeable.add(spec.request().shape()) || !spec.lease().isEmpty())
+                    && allocator.isHopeless(view, spec.request())) {
+                return new Reply.Unplaceable(view, spec.request());
+            }
+            jobs.add(job);
+        }
+        jobs.forEach(change::tellSubmitted);
+        jobs.forEach(job -> DependencyManager.review(change, job));
+        return new Reply.JobAccepted(jobs.getFirst());
+    }
+
+    private Optional<Reply> refusal(Change change, Job job) {
+        return Admission.refusal(allocator.placer(), change.state(), job.user(), job.spec())
+                .map(Reply.class::cast)
+                .or(() -> DependencyManager.refusal(change, job))
+                .or(() -> tooLate(job.spec(), change.now()));
     }
 
     private static JobSpec oneAtATimeIfSingleton(JobSpec spec) {

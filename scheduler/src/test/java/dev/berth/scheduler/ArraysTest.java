@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.JobEdit;
+import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Obstacle;
 import dev.berth.scheduler.job.Signals;
@@ -16,6 +17,7 @@ import dev.berth.scheduler.job.State;
 import org.junit.jupiter.api.Test;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -84,6 +86,23 @@ class ArraysTest {
         cancel(new JobTarget.Whole(array));
         assertThat(rig.orders()).containsExactly("stop 2.batch a 15", "stop 3.batch a 15");
         assertThat(rig.element(array, 9).state()).isEqualTo(State.CANCELLED);
+    }
+
+    @Test
+    void jobsThatDifferAreAcceptedTogetherOrNotAtAll() {
+        JobSpec small = Rig.spec(Rig.SCRIPT, 0);
+        assertThat(
+                        rig.send(
+                                new Input.SubmitTogether(
+                                        USER,
+                                        List.of(small, Rig.spec(Rig.SCRIPT, 0, Rig.cpus(5))))))
+                .isInstanceOf(Reply.Unplaceable.class);
+        assertThat(rig.jobs).isEmpty();
+        rig.send(
+                new Input.SubmitTogether(
+                        USER, List.of(small, Rig.spec(Rig.SCRIPT, 0, Rig.cpus(3)), small)));
+        assertThat(rig.running()).containsExactly(1L, 2L);
+        assertThat(rig.element(1, 2).id()).isEqualTo(3);
     }
 
     private void cancel(JobTarget target) {

@@ -18,6 +18,7 @@ import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
@@ -119,6 +120,15 @@ class QueueTest {
         assertThat(promised.get()).contains(Request.of(gpus(1)).shape());
         rig.submit(gpus(2));
         assertThat(promised.get()).doesNotContain(Request.of(gpus(1)).shape());
+    }
+
+    @Test
+    void aJobTakesThePreferredHostWhileItHasRoom() {
+        Rig rig = new Rig(host("a", 1, 0), host("b", 1, 0), host("c", 1, 0));
+        JobSpec spec =
+                spec(SCRIPT, 0).withPreferredHosts(List.of(List.of("c", "gone"), List.of("b")));
+        assertThat(Stream.of(1, 2, 3).flatMap(_ -> rig.hostsOf(rig.submit(spec)).stream()))
+                .containsExactly("c", "b", "a");
     }
 
     @Test

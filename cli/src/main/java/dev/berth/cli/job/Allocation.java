@@ -139,7 +139,8 @@ public final class Allocation {
                         Program.holding(plan.directory()),
                         JobFlags.labels(arguments),
                         JobFlags.conditions(arguments, Instant.now(), caller.timeZone()),
-                        Optional.empty());
+                        Optional.empty(),
+                        List.of());
 
         Allocation allocation = new Allocation(caller, controller, plan, false);
         ControllerClient.Admission.Accepted accepted =

@@ -119,7 +119,8 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                 program,
                 JobFlags.labels(flags),
                 JobFlags.conditions(flags, Instant.now(), caller.timeZone()),
-                array);
+                array,
+                List.of());
     }
 
     /** Returns once the job is on disk. */

@@ -192,7 +192,8 @@ public final class ForegroundJob {
                 program,
                 JobFlags.labels(arguments),
                 conditions,
-                Optional.empty());
+                Optional.empty(),
+                List.of());
     }
 
     private String name() {

@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -27,6 +28,10 @@ public final class Notifier implements AutoCloseable {
 
     /** The most records that an array's summary is drawn from. */
     private static final int MAX_SUMMARISED = 100_000;
+
+    /** A user has just done these, and needs no telling. */
+    private static final Set<Notice.Kind> UNTOLD =
+            Set.of(Notice.Kind.JOB_SUBMITTED, Notice.Kind.JOB_HELD, Notice.Kind.JOB_RELEASED);
 
     private final List<Outbox> outboxes = new ArrayList<>();
     private final List<BiConsumer<Notice, Instant>> receivers = new ArrayList<>();
@@ -76,6 +81,9 @@ public final class Notifier implements AutoCloseable {
 
     /** For one thread, once the notice is committed. It neither waits nor throws. */
     public void hear(Notice notice, Instant time) {
+        if (UNTOLD.contains(notice.kind())) {
+            return;
+        }
         for (BiConsumer<Notice, Instant> receiver : receivers) {
             try {
                 receiver.accept(notice, time);

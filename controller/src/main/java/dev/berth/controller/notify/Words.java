@@ -26,6 +26,9 @@ final class Words {
     static String headline(Notice notice) {
         String what =
                 switch (notice.kind()) {
+                    case JOB_SUBMITTED -> "was submitted";
+                    case JOB_HELD -> "is held";
+                    case JOB_RELEASED -> "is no longer held";
                     case JOB_STARTED, LEASE_STARTED -> "has started";
                     case JOB_ENDED, LEASE_ENDED -> "has ended";
                     case JOB_REQUEUED -> "was requeued";

@@ -90,6 +90,7 @@ public record JobEdit(
                                 array ->
                                         new JobArray(
                                                 array.indices(),
-                                                throttle.orElse(array.throttle()))));
+                                                throttle.orElse(array.throttle()))),
+                spec.preferredHosts());
     }
 }

@@ -4,6 +4,7 @@ import dev.berth.placement.request.Request;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,6 +12,8 @@ import java.util.Optional;
  * A job as it was submitted, or last edited.
  *
  * @param labels the names and words that go with it
+ * @param preferredHosts groups of hosts, best first. It starts in the first that has room, and
+ *     otherwise anywhere
  */
 public record JobSpec(
         String name,
@@ -19,7 +22,8 @@ public record JobSpec(
         Program program,
         Map<Label, String> labels,
         Conditions conditions,
-        Optional<JobArray> array) {
+        Optional<JobArray> array,
+        List<List<String>> preferredHosts) {
     /** What a label is for. */
     public enum Label {
         /** Its project. */
@@ -29,11 +33,16 @@ public record JobSpec(
         /** The lease that it runs in. */
         LEASE,
         MAIL_TYPE,
-        MAIL_USER
+        MAIL_USER,
+        /** What its submitter said of it in a foreign format, to be shown again in that format. */
+        DESCRIPTION,
+        /** The absolute path of a file to which its events are added. */
+        EVENT_LOG
     }
 
     public JobSpec {
         labels = Map.copyOf(labels);
+        preferredHosts = preferredHosts.stream().map(List::copyOf).toList();
     }
 
     /** One job that may start at once. */
@@ -43,7 +52,15 @@ public record JobSpec(
             Optional<Duration> timeLimit,
             Program program,
             Map<Label, String> labels) {
-        this(name, request, timeLimit, program, labels, Conditions.NONE, Optional.empty());
+        this(
+                name,
+                request,
+                timeLimit,
+                program,
+                labels,
+                Conditions.NONE,
+                Optional.empty(),
+                List.of());
     }
 
     public String label(Label label) {
@@ -64,26 +81,37 @@ public record JobSpec(
     public JobSpec withLabel(Label label, String text) {
         Map<Label, String> all = new HashMap<>(labels);
         all.put(label, text);
-        return new JobSpec(name, request, timeLimit, program, all, conditions, array);
+        return new JobSpec(
+                name, request, timeLimit, program, all, conditions, array, preferredHosts);
     }
 
     public JobSpec withRequest(Request request) {
-        return new JobSpec(name, request, timeLimit, program, labels, conditions, array);
+        return new JobSpec(
+                name, request, timeLimit, program, labels, conditions, array, preferredHosts);
     }
 
     public JobSpec withTimeLimit(Optional<Duration> timeLimit) {
-        return new JobSpec(name, request, timeLimit, program, labels, conditions, array);
+        return new JobSpec(
+                name, request, timeLimit, program, labels, conditions, array, preferredHosts);
     }
 
     public JobSpec withProgram(Program program) {
-        return new JobSpec(name, request, timeLimit, program, labels, conditions, array);
+        return new JobSpec(
+                name, request, timeLimit, program, labels, conditions, array, preferredHosts);
     }
 
     public JobSpec withConditions(Conditions conditions) {
-        return new JobSpec(name, request, timeLimit, program, labels, conditions, array);
+        return new JobSpec(
+                name, request, timeLimit, program, labels, conditions, array, preferredHosts);
     }
 
     public JobSpec withArray(Optional<JobArray> array) {
-        return new JobSpec(name, request, timeLimit, program, labels, conditions, array);
+        return new JobSpec(
+                name, request, timeLimit, program, labels, conditions, array, preferredHosts);
+    }
+
+    public JobSpec withPreferredHosts(List<List<String>> preferredHosts) {
+        return new JobSpec(
+                name, request, timeLimit, program, labels, conditions, array, preferredHosts);
     }
 }
