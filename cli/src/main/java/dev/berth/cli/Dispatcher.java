@@ -68,6 +68,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
 
     private final Map<String, Supplier<Command>> own = new LinkedHashMap<>();
     private final Map<String, Supplier<Command>> slurm = new LinkedHashMap<>();
+    private final Map<String, Supplier<Command>> condor = new LinkedHashMap<>();
     private final Map<String, Supplier<Command>> internal = new HashMap<>();
 
     /** Commands are made when first used, since a JVM of the caller's own needs only one. */
@@ -112,6 +113,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         slurm.put("sacctmgr", () -> new SacctmgrCommand(instance));
         slurm.put("sshare", () -> new SshareCommand(instance));
         slurm.put("sstat", () -> new SstatCommand(instance));
+
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
     }
 
@@ -120,6 +122,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         // `sbatch ...` and `berth sbatch ...` are the same.
         List<String> words =
                 slurm.containsKey(commandLine.getFirst())
+                                || condor.containsKey(commandLine.getFirst())
                         ? commandLine
                         : commandLine.subList(1, commandLine.size());
         String name = words.isEmpty() ? "help" : words.getFirst();
@@ -134,6 +137,10 @@ final class Dispatcher implements ForwardedCaller.Runner {
                 default -> command(name).run(caller, words.subList(1, words.size()));
             };
         } catch (RuntimeException thrown) {
+            if (condor.containsKey(name)) {
+                caller.printError("ERROR: " + message(thrown).strip() + "\n");
+                return thrown instanceof CommandFailure known ? known.status() : ExitStatus.FAILURE;
+            }
             RuntimeException failure =
                     thrown instanceof BadValueException fault
                             ? Dialect.ofSlurm(name)
@@ -158,7 +165,9 @@ final class Dispatcher implements ForwardedCaller.Runner {
 
     private Command command(String name) {
         Supplier<Command> maker =
-                own.getOrDefault(name, slurm.getOrDefault(name, internal.get(name)));
+                own.getOrDefault(
+                        name,
+                        slurm.getOrDefault(name, condor.getOrDefault(name, internal.get(name))));
         if (maker == null) {
             throw new BadInputException(
                     Texts.quote(name)
@@ -206,9 +215,11 @@ final class Dispatcher implements ForwardedCaller.Runner {
                         + " cannot.\n\n"
                         + "Usage: berth COMMAND [FLAGS]\n\n"
                         + commands.render()
-                        + "\nAfter eval \"$(berth env)\", Slurm's "
+                        + "\nAfter eval \"$(berth env)\", these work too:\n  Slurm's "
                         + String.join(", ", slurm.keySet())
-                        + " work too.\n"
+                        + "\n  HTCondor's "
+                        + String.join(", ", condor.keySet())
+                        + "\n"
                         + "Each command has --help.\n\n"
                         + "Example:\n"
                         + "  berth run --gpus=2 python train.py\n");

@@ -17,7 +17,8 @@ public final class EnvCommand extends FlaggedCommand {
                 FlagParser.anyOrder(List.of(CommonFlags.HELP)),
                 new Usage(
                         "berth env",
-                        "Print shell lines that put berth, sbatch and their kin first on PATH",
+                        "Print shell lines that put berth, sbatch, condor_submit and their kin"
+                                + " first on PATH",
                         "",
                         "eval \"$(berth env)\""));
     }
