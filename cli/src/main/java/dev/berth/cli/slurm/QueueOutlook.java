@@ -38,6 +38,12 @@ final class QueueOutlook implements Outlook {
                     job.spec().label(JobSpec.Label.ACCOUNT),
                     job.spec().label(JobSpec.Label.QOS));
         }
+
+        boolean pays(Job job) {
+            return user.equals(job.user().name())
+                    && project.equals(job.spec().label(JobSpec.Label.ACCOUNT))
+                    && quality.equals(job.spec().label(JobSpec.Label.QOS));
+        }
     }
 
     private final ControllerClient controller;
@@ -49,6 +55,10 @@ final class QueueOutlook implements Outlook {
     private @Nullable Set<String> limitedProjects;
     private boolean hasMaintenance;
 
+    // Neighbours in a queue mostly share a payer, and a sort asks about each job many times.
+    private @Nullable Payer lastPayer;
+    private long lastHeadStart;
+
     QueueOutlook(ControllerClient controller, JobListing listing) {
         this.controller = controller;
         this.listing = listing;
@@ -58,9 +68,11 @@ final class QueueOutlook implements Outlook {
     public long priority(Job job) {
         if (headStarts == null) {
             Map<Payer, Long> samples = new HashMap<>();
+            Payer payer = null;
             for (Job each : listing.jobs()) {
-                if (!each.state().isFinal()) {
-                    samples.put(Payer.of(each), each.id());
+                if (!each.state().isFinal() && (payer == null || !payer.pays(each))) {
+                    payer = Payer.of(each);
+                    samples.put(payer, each.id());
                 }
             }
             Map<Long, Priorities.Priority> known =
@@ -74,9 +86,11 @@ final class QueueOutlook implements Outlook {
                                     .orElse(0L));
             headStarts = samples;
         }
-        return Priorities.age(job, listing.now())
-                + headStarts.getOrDefault(Payer.of(job), 0L)
-                - job.spec().conditions().nice();
+        if (lastPayer == null || !lastPayer.pays(job)) {
+            lastPayer = Payer.of(job);
+            lastHeadStart = headStarts.getOrDefault(lastPayer, 0L);
+        }
+        return Priorities.age(job, listing.now()) + lastHeadStart - job.spec().conditions().nice();
     }
 
     @Override
