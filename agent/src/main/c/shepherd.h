@@ -43,6 +43,7 @@ typedef struct {
 /* What to run on this host. LaunchOrder.java writes it. */
 typedef struct {
     Strings arguments, environment;
+    Strings wrapper; /* A command that is given the arguments to run. */
     Strings limits; /* each a resource's number and its soft limit */
     const char *directory, *script;
     const char *pmi_layout; /* kept for the agent; NULL if the tasks get no PMI socket */

@@ -50,6 +50,7 @@ void read_order(Order *order, const Buffer *text) {
             case 'a': add(&order->arguments, value); break;
             case 'e': add(task ? &task->environment : &order->environment, value); break;
             case 'd': order->directory = value; break;
+            case 'w': add(&order->wrapper, value); break;
             case 's': order->script = value; break;
             case 'u': order->umask = atoi(value); break;
             case 'g': order->grace_seconds = atoi(value); break;
@@ -137,7 +138,8 @@ static _Noreturn void become_task(Order *order, Task *task) {
     }
     if (task->before_pid) dprintf(STDERR_FILENO, "%s%d%s\n", task->before_pid, getpid(), task->after_pid);
     for (int i = 0; i < order->limits.count; i++) set_soft_limit(order->limits.items[i]);
-    execvp(order->arguments.items[0], order->arguments.items);
+    for (int i = 0; i < order->arguments.count; i++) add(&order->wrapper, order->arguments.items[i]);
+    execvp(order->wrapper.items[0], order->wrapper.items);
     give_up(order->script ? "run the interpreter named by the first line of" : "run",
             order->script ? "the script" : order->arguments.items[0]);
 }

@@ -1,6 +1,7 @@
 package dev.berth.agent;
 
 import dev.berth.agent.pmi.PmiLayout;
+import dev.berth.formats.container.Apptainer;
 import dev.berth.formats.nvidia.GpuVariables;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.job.JobVariables;
@@ -70,6 +71,7 @@ final class LaunchOrder {
         Program program = step.spec().program();
         entries.add("");
         program.arguments().forEach(argument -> entries.add("a" + argument));
+        addContainer(program);
         entries.add("d" + program.directory());
         entries.add("u" + program.umask());
         entries.add("g" + settings.grace().toSeconds());
@@ -149,6 +151,26 @@ final class LaunchOrder {
                         task.rank(),
                         position));
         entries.add("]]: mask 0x" + mask.toString(16) + (bound ? " set" : ""));
+    }
+
+    /** It must see its folder, and a script must see itself. */
+    private void addContainer(Program program) {
+        if (setup.image().isEmpty()) {
+            return;
+        }
+        boolean gpus =
+                part.tasks().stream()
+                        .anyMatch(
+                                task ->
+                                        !GpuVariables.numbers(host.hardware(), task.devices())
+                                                .isEmpty());
+        List<String> folders =
+                new ArrayList<>(
+                        program.directory().equals("/") ? List.of() : List.of(program.directory()));
+        if (program.isBatch()) {
+            folders.add(settings.spool().toString());
+        }
+        Apptainer.command(setup.image(), gpus, folders).forEach(word -> entries.add("w" + word));
     }
 
     private void addPmi() {

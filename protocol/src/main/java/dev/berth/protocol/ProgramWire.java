@@ -56,6 +56,7 @@ final class ProgramWire {
     private static SetupMessage encode(Setup setup) {
         SetupMessage.Builder message =
                 SetupMessage.newBuilder()
+                        .setImage(NativeText.encode(setup.image()))
                         .setServesPmi(setup.servesPmi())
                         .setReportsBinding(setup.reportsBinding());
         setup.limits().forEach((limit, value) -> message.putLimits(limit.number(), value));
@@ -86,7 +87,8 @@ final class ProgramWire {
                         : OptionalInt.empty(),
                 Wire.optional(
                         message.hasWaitAfterFirstExitMillis(),
-                        Duration.ofMillis(message.getWaitAfterFirstExitMillis())));
+                        Duration.ofMillis(message.getWaitAfterFirstExitMillis())),
+                NativeText.decode(message.getImage()));
     }
 
     static TerminalSizeMessage encode(Setup.TerminalSize size) {

@@ -111,7 +111,8 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                         caller.umask(),
                         streams,
                         false,
-                        Setup.ofLimits(JobFlags.limits(flags, caller.limits())));
+                        Setup.ofLimits(JobFlags.limits(flags, caller.limits()))
+                                .in(JobFlags.image(flags)));
         return new JobSpec(
                 JobFlags.name(flags, arguments.getFirst()),
                 BatchFlags.request(caller, flags),

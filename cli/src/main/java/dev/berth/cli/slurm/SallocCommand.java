@@ -24,6 +24,8 @@ public final class SallocCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
             FlagParser.stoppingAtOperand(
                     JobFlags.after(
+                                    JobFlags.IMAGE.refused(
+                                            "salloc runs its command here; give the image to srun"),
                                     Allocation.NO_SHELL,
                                     Allocation.KILL_COMMAND,
                                     StepFlags.IMMEDIATE,

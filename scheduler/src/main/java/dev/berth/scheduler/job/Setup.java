@@ -17,6 +17,7 @@ import java.util.TreeMap;
  * @param reportsBinding whether each task says which CPUs it is bound to
  * @param inputRank the only task that is given the input; empty for all
  * @param waitAfterFirstExit how long the other tasks may run once one has exited
+ * @param image the container image that the tasks run in; empty for none
  */
 public record Setup(
         Map<Limit, Long> limits,
@@ -24,7 +25,8 @@ public record Setup(
         boolean servesPmi,
         boolean reportsBinding,
         OptionalInt inputRank,
-        Optional<Duration> waitAfterFirstExit) {
+        Optional<Duration> waitAfterFirstExit,
+        String image) {
     public static final long UNLIMITED = -1;
     public static final Setup NONE = ofLimits(Map.of());
 
@@ -71,9 +73,14 @@ public record Setup(
         }
     }
 
-    /** All that a batch script has. */
+    /** With nothing else prepared. */
     public static Setup ofLimits(Map<Limit, Long> limits) {
         return new Setup(
-                limits, Optional.empty(), false, false, OptionalInt.empty(), Optional.empty());
+                limits, Optional.empty(), false, false, OptionalInt.empty(), Optional.empty(), "");
+    }
+
+    public Setup in(String image) {
+        return new Setup(
+                limits, terminal, servesPmi, reportsBinding, inputRank, waitAfterFirstExit, image);
     }
 }

@@ -37,8 +37,7 @@ public final class InertFlags {
     private static final String BUFFERS =
             "Berth has no burst buffers; copy the files in the script";
     private static final String CONTAINERS =
-            "Berth starts no containers; start yours in the script, as in: apptainer exec --nv"
-                    + " IMAGE COMMAND";
+            "Berth runs no OCI bundles; name an image with --container-image";
     private static final String SYSTEM_CORES =
             "the site says what each host keeps for the system; --exclusive takes all the rest";
     private static final String CLOCKS =

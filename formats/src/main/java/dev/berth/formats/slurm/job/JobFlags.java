@@ -1,6 +1,7 @@
 package dev.berth.formats.slurm.job;
 
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.container.Apptainer;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.RequestFlags;
@@ -113,13 +114,17 @@ public final class JobFlags {
                                     + " once")
                     .withShort('a');
 
+    public static final Flag IMAGE =
+            Flag.valued(
+                    "container-image", "IMAGE", "Run in this image, through the host's Apptainer");
+
     /** These and the request's flags: all that describes a job. */
     public static final List<Flag> FLAGS =
             Stream.of(
                             RequestFlags.FLAGS,
                             List.of(
                                     NAME, TIME, OUTPUT, ERROR, INPUT, OPEN_MODE, DIRECTORY, EXPORT,
-                                    PROPAGATE),
+                                    PROPAGATE, IMAGE),
                             LABELS.values(),
                             ConditionFlags.FLAGS,
                             InertFlags.IGNORED,
@@ -255,5 +260,10 @@ public final class JobFlags {
     /** The name that is given, or else that of the program without its folder. */
     public static String name(Arguments arguments, String program) {
         return arguments.value(NAME).orElse(program.substring(program.lastIndexOf('/') + 1));
+    }
+
+    /** Empty if none is named. */
+    public static String image(Arguments arguments) {
+        return arguments.value(IMAGE, Apptainer::image).orElse("");
     }
 }

@@ -195,7 +195,8 @@ public final class StepFlags {
                 terminal.isPresent()
                         ? OptionalInt.of(0)
                         : rank(arguments.value(JobFlags.INPUT).orElse("")),
-                arguments.value(WAIT, StepFlags::seconds).filter(Duration::isPositive));
+                arguments.value(WAIT, StepFlags::seconds).filter(Duration::isPositive),
+                JobFlags.image(arguments));
     }
 
     private static boolean servesPmi(String type) {

@@ -139,7 +139,8 @@ final class StepFlagsTest {
                                 true,
                                 false,
                                 OptionalInt.empty(),
-                                Optional.empty()));
+                                Optional.empty(),
+                                ""));
         assertThat(
                         StepFlags.setup(
                                 parse("--cpu-bind=verbose,cores --mpi=none -i2 -W5"),
@@ -152,7 +153,8 @@ final class StepFlagsTest {
                                 false,
                                 true,
                                 OptionalInt.of(2),
-                                Optional.of(Duration.ofSeconds(5))));
+                                Optional.of(Duration.ofSeconds(5)),
+                                ""));
     }
 
     @ParameterizedTest
