@@ -168,7 +168,7 @@ final class LaunchOrder {
                 new ArrayList<>(
                         program.directory().equals("/") ? List.of() : List.of(program.directory()));
         if (program.isBatch()) {
-            folders.add(settings.spool().toString());
+            folders.add(settings.spool().toAbsolutePath().toString());
         }
         Apptainer.command(setup.image(), gpus, folders).forEach(word -> entries.add("w" + word));
     }

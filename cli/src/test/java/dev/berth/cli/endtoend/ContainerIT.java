@@ -16,7 +16,7 @@ class ContainerIT {
                 "apptainer",
                 """
                 #!/bin/sh
-                until [ "${1#docker://}" != "$1" ]; do printf '%s ' "${1%%,*}"; shift; done
+                until [ "${1#docker://}" != "$1" ]; do printf '%s ' "${1%%=/*}"; shift; done
                 echo "$1"; shift
                 exec "$@"
                 """);
@@ -26,14 +26,14 @@ class ContainerIT {
         lab.output("chmod +x apptainer; PATH=$PWD:$PATH sbatch --wait -o out job.sh 'a b'");
         assertThat(lab.output("cat out"))
                 .isEqualTo(
-                        "exec --mount type=bind --mount type=bind"
+                        "exec --mount type=bind,\"source --mount type=bind,\"source"
                                 + " docker://registry.example/lab/train:1\n"
                                 + "a b");
         assertThat(
                         lab.output(
                                 "PATH=$PWD:$PATH srun --gpus=1 --container-image=ubuntu printenv"
                                         + " CUDA_VISIBLE_DEVICES"))
-                .isEqualTo("exec --nv --mount type=bind docker://ubuntu\n0");
+                .isEqualTo("exec --nv --mount type=bind,\"source docker://ubuntu\n0");
     }
 
     @Test
