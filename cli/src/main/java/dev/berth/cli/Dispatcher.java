@@ -75,7 +75,8 @@ final class Dispatcher implements ForwardedCaller.Runner {
     private final Map<String, Command> made = new ConcurrentHashMap<>();
 
     Dispatcher(Instance instance, Lifecycle lifecycle) {
-        own.put("up", () -> new UpCommand(lifecycle));
+        own.put("up", () -> UpCommand.up(lifecycle));
+        own.put("reload", () -> UpCommand.reload(lifecycle));
         own.put("down", () -> new DownCommand(instance, lifecycle));
         own.put("env", EnvCommand::new);
         own.put("run", () -> new RunCommand(instance, lifecycle));

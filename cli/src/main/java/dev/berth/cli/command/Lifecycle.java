@@ -34,6 +34,14 @@ public interface Lifecycle {
      */
     boolean start(Caller caller, Options options);
 
+    /**
+     * Has the instance take up new hosts or choices, by starting its daemon again. Jobs go on, and
+     * commands wait meanwhile.
+     *
+     * @throws CommandFailure if it is down, or if these would exchange real hosts for emulated ones
+     */
+    void reload(Caller caller, Options options);
+
     /** Has the daemon exit when this command ends. Running jobs are left as they are. */
     void stop();
 }

@@ -8,6 +8,7 @@ import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Folders;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.place.ClusterFiles;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterFileWriter;
 import dev.berth.formats.slurm.job.JobVariables;
@@ -39,6 +40,8 @@ public final class AbsentDaemon implements Instance, Lifecycle {
      */
     private static final Duration PATIENCE_OF_A_JOB = Duration.ofMinutes(30);
 
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
+
     private static final Duration RECHECK = Duration.ofMillis(250);
 
     @Override
@@ -60,7 +63,11 @@ public final class AbsentDaemon implements Instance, Lifecycle {
         } catch (IOException failure) {
             throw unusable(home, failure);
         }
-        throw new CommandFailure(
+        throw down(caller, home);
+    }
+
+    private static CommandFailure down(Caller caller, StateFolder home) {
+        return new CommandFailure(
                 caller.folders().systemHome().isEmpty()
                         ? "no instance is up (its state folder is "
                                 + home.path()
@@ -103,24 +110,84 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                     if (options.configuration().isPresent() || options.forgetCards()) {
                         throw new CommandFailure(
                                 "the instance is up, and takes --config and --forget-cards only as"
-                                        + " it starts. Run `berth down` first; running jobs go on");
+                                        + " it starts. Give them to `berth reload`; running jobs go"
+                                        + " on");
                     }
                     return false;
                 }
-                if (hosts.isPresent()) {
-                    StateFolder.replace(home.cluster(), hosts.get());
-                }
-                if (options.configuration().isPresent()) {
-                    StateFolder.replace(home.configuration(), options.configuration().get());
-                }
-                if (options.forgetCards()) {
-                    Files.deleteIfExists(home.knownCards());
-                }
+                record(home, hosts, options);
                 launch(caller, home, hosts.isPresent());
                 return true;
             }
         } catch (IOException failure) {
             throw unusable(home, failure);
+        }
+    }
+
+    @Override
+    public void reload(Caller caller, Options options) {
+        StateFolder home = new StateFolder(Path.of(caller.folders().home()));
+        try {
+            if (Files.notExists(home.path())) {
+                throw down(caller, home);
+            }
+            requireOwner(home);
+            try (FileChannel starting = home.openStartLock()) {
+                starting.lock();
+                if (!isUp(home)) {
+                    throw down(caller, home);
+                }
+                boolean emulated = Files.exists(home.cluster());
+                if (emulated != options.cluster().isPresent()) {
+                    throw new BadInputException(
+                            emulated
+                                    ? "this instance's hosts are emulated; give their file with"
+                                            + " --cluster"
+                                    : "this instance is on the machine's own hardware; give its"
+                                            + " choices with --config");
+                }
+                if (!emulated
+                        && options.configuration().isEmpty()
+                        && Files.exists(home.configuration())) {
+                    // A mistake in the file must not leave the instance down.
+                    var _ =
+                            ClusterFiles.checkedConfiguration(
+                                    caller, Files.readString(home.configuration()));
+                }
+                stopDaemon(home);
+                record(home, options.cluster().map(ClusterFileWriter::write), options);
+                launch(caller, home, emulated);
+            }
+        } catch (IOException failure) {
+            throw unusable(home, failure);
+        }
+    }
+
+    /** The pid is the daemon's for as long as the daemon holds its lock. */
+    private static void stopDaemon(StateFolder home) throws IOException {
+        ProcessHandle.of(Long.parseLong(Files.readString(home.pid()).strip()))
+                .ifPresent(ProcessHandle::destroy);
+        Instant until = Instant.now().plus(TIME_TO_STOP);
+        while (isUp(home)) {
+            if (Instant.now().isAfter(until)) {
+                throw new CommandFailure(
+                        "the daemon has not stopped, and nothing was changed; its log is "
+                                + home.log());
+            }
+            LockSupport.parkNanos(RECHECK.toNanos() / 10);
+        }
+    }
+
+    private static void record(StateFolder home, Optional<String> hosts, Options options)
+            throws IOException {
+        if (hosts.isPresent()) {
+            StateFolder.replace(home.cluster(), hosts.get());
+        }
+        if (options.configuration().isPresent()) {
+            StateFolder.replace(home.configuration(), options.configuration().get());
+        }
+        if (options.forgetCards()) {
+            Files.deleteIfExists(home.knownCards());
         }
     }
 
@@ -171,7 +238,7 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                 && !(Files.exists(home.cluster())
                         && Files.readString(home.cluster()).equals(wanted.get()))) {
             throw new CommandFailure(
-                    "an instance is up on other hosts than these. Stop it first with `berth down`,"
+                    "an instance is up on other hosts than these. Give them to `berth reload`,"
                             + " or set BERTH_HOME to start a second");
         }
     }

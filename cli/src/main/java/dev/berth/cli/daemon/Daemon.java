@@ -235,6 +235,11 @@ public final class Daemon {
         }
 
         @Override
+        public void reload(Caller caller, Options options) {
+            caller.requireOwnProcess();
+        }
+
+        @Override
         public void stop() {
             stopper = Thread.currentThread();
         }

@@ -7,18 +7,14 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.place.ClusterFiles;
 import dev.berth.formats.BadInputException;
-import dev.berth.formats.cluster.MachineConfiguration;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
-import dev.berth.formats.inventory.Source;
-import dev.berth.formats.text.Texts;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** {@code berth up}. */
+/** {@code berth up} and {@code berth reload}. */
 public final class UpCommand extends FlaggedCommand {
     private static final Flag CONFIGURATION =
             Flag.valued(
@@ -30,18 +26,39 @@ public final class UpCommand extends FlaggedCommand {
             Flag.plain("forget-cards", "Stop listing GPUs that were here before and are gone");
 
     private final Lifecycle lifecycle;
+    private final boolean reloads;
 
-    public UpCommand(Lifecycle lifecycle) {
+    private UpCommand(Lifecycle lifecycle, boolean reloads, Usage usage) {
         super(
                 FlagParser.anyOrder(
                         List.of(ClusterFiles.FLAG, CONFIGURATION, FORGET, CommonFlags.HELP)),
+                usage);
+        this.lifecycle = lifecycle;
+        this.reloads = reloads;
+    }
+
+    public static UpCommand up(Lifecycle lifecycle) {
+        return new UpCommand(
+                lifecycle,
+                false,
                 new Usage(
                         "berth up [--config FILE | --cluster FILE...]",
                         "Start an instance on this machine's hardware",
                         "With --cluster the hosts are emulated, and the jobs are real processes."
                                 + " Jobs that an earlier daemon left are taken up again.",
                         "berth up --cluster examples/lab.yaml"));
-        this.lifecycle = lifecycle;
+    }
+
+    public static UpCommand reload(Lifecycle lifecycle) {
+        return new UpCommand(
+                lifecycle,
+                true,
+                new Usage(
+                        "berth reload [--config FILE | --cluster FILE...]",
+                        "Take up a changed configuration or cluster file",
+                        "The files are checked first. The daemon then starts again; jobs and leases"
+                                + " go on.",
+                        "berth reload --cluster examples/lab.yaml"));
     }
 
     @Override
@@ -56,30 +73,19 @@ public final class UpCommand extends FlaggedCommand {
             caller.requireOwnProcess();
         }
         Optional<String> configuration =
-                arguments.value(CONFIGURATION).map(path -> checked(caller, path));
-        if (!lifecycle.start(
-                caller,
+                arguments
+                        .value(CONFIGURATION)
+                        .map(path -> ClusterFiles.checkedConfiguration(caller, path));
+        Lifecycle.Options options =
                 new Lifecycle.Options(
                         ClusterFiles.readIfGiven(caller, arguments),
                         configuration,
-                        arguments.has(FORGET)))) {
+                        arguments.has(FORGET));
+        if (reloads) {
+            lifecycle.reload(caller, options);
+        } else if (!lifecycle.start(caller, options)) {
             caller.printError("berth: the instance is up already\n");
         }
         return ExitStatus.DONE;
-    }
-
-    /** Returns the file's absolute path. */
-    private static String checked(Caller caller, String path) {
-        try {
-            if (!path.equals("/dev/null")) {
-                var _ =
-                        MachineConfiguration.read(
-                                Source.of(path, caller.readFile(path, 0, Source.MAX_BYTES + 1)));
-            }
-        } catch (IOException failure) {
-            throw new BadInputException(
-                    "cannot read " + Texts.quote(path) + ": " + failure.getMessage());
-        }
-        return path.startsWith("/") ? path : caller.directory() + "/" + path;
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.cli.place;
 import dev.berth.cli.command.Caller;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
+import dev.berth.formats.cluster.MachineConfiguration;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.inventory.Inventory;
@@ -113,5 +114,20 @@ public final class ClusterFiles {
         return arguments.has(FLAG)
                 ? Optional.of(read(caller, arguments.values(FLAG)))
                 : Optional.empty();
+    }
+
+    /** Reads a host's configuration for its mistakes, and returns its absolute path. */
+    public static String checkedConfiguration(Caller caller, String path) {
+        try {
+            if (!path.equals("/dev/null")) {
+                var _ =
+                        MachineConfiguration.read(
+                                Source.of(path, caller.readFile(path, 0, Source.MAX_BYTES + 1)));
+            }
+        } catch (IOException failure) {
+            throw new BadInputException(
+                    "cannot read " + Texts.quote(path) + ": " + failure.getMessage());
+        }
+        return path.startsWith("/") ? path : caller.directory() + "/" + path;
     }
 }

@@ -113,4 +113,23 @@ final class InstanceIT {
             assertThat(result.error()).contains("has a system instance");
         }
     }
+
+    @Test
+    void aReloadAddsAHostUnderARunningJobAndABadFileChangesNothing() {
+        lab.up();
+        String running = lab.submit("-N2 --exclusive --wrap='" + Lab.until("go") + "'");
+        String waiting = lab.submit("--wrap=true");
+        assertThat(
+                        lab.run(
+                                        "echo 'hosts: [{nmae: n1}]' > bad.yaml; berth reload"
+                                                + " --cluster bad.yaml")
+                                .status())
+                .isEqualTo(2);
+        lab.output("sed -i 's/1-2/1-3/' cluster.yaml; berth reload --cluster cluster.yaml");
+        assertThat(lab.awaitEnd(waiting)).isEqualTo("COMPLETED|0:0");
+        assertThat(lab.run("berth reload").error()).contains("give their file with --cluster");
+        lab.output("touch go");
+        assertThat(lab.awaitEnd(running)).isEqualTo("COMPLETED|0:0");
+        assertThat(lab.output("sinfo -h -o %D")).isEqualTo("3");
+    }
 }

@@ -117,7 +117,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
             }
         }
         return which
-                + new AnswerText(obstacle).explanation()
+                + new AnswerText(obstacle, List.of(), zone, Optional.empty()).explanation()
                 + result.later()
                         .map(
                                 slot ->
