@@ -1,5 +1,6 @@
 package dev.berth.controller;
 
+import dev.berth.controller.eventlog.EventLogs;
 import dev.berth.controller.notify.Notifier;
 import dev.berth.controller.store.History;
 import dev.berth.controller.store.Store;
@@ -37,6 +38,7 @@ public final class Controller implements AutoCloseable {
     private final EventLoop loop;
     private final Waiters waiters;
     private final Notifier notifier;
+    private final EventLogs eventLogs;
     private final List<ServerServiceDefinition> services;
 
     /**
@@ -52,9 +54,16 @@ public final class Controller implements AutoCloseable {
         waiters = new Waiters(loop);
         UseWatch use = new UseWatch(loop);
         AgentService agents = new AgentService(loop, store, use, store.beginEpoch());
+        eventLogs = new EventLogs(loop.snapshot(), history, loop.now());
         ControllerService commands =
                 new ControllerService(
-                        loop, allocator, new Queries(loop, history), waiters, agents, use);
+                        loop,
+                        allocator,
+                        new Queries(loop, history),
+                        waiters,
+                        agents,
+                        use,
+                        eventLogs);
         Identity identity = new Identity(ownerUid);
         services =
                 List.of(
@@ -76,7 +85,10 @@ public final class Controller implements AutoCloseable {
                     waiters.committed(event);
                     agents.committed(event);
                 },
-                notice -> notifier.hear(notice, loop.now()));
+                notice -> {
+                    notifier.hear(notice, loop.now());
+                    eventLogs.hear(notice, loop.now());
+                });
         CompletableFuture.delayedExecutor(TIME_TO_REATTACH.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> cancelUnattended(inherited));
     }
@@ -111,5 +123,6 @@ public final class Controller implements AutoCloseable {
     public void close() {
         loop.close();
         notifier.close();
+        eventLogs.close();
     }
 }

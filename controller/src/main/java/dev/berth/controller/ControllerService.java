@@ -4,6 +4,7 @@ import static dev.berth.controller.Calls.answerLater;
 import static dev.berth.controller.Calls.answerNow;
 import static dev.berth.controller.Calls.untilCancelled;
 
+import dev.berth.controller.eventlog.EventLogs;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.ConditionsWire;
@@ -51,6 +52,7 @@ import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
@@ -80,6 +82,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     private final Waiters waiters;
     private final AgentService agents;
     private final UseWatch use;
+    private final EventLogs eventLogs;
 
     ControllerService(
             EventLoop loop,
@@ -87,7 +90,9 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
             Queries queries,
             Waiters waiters,
             AgentService agents,
-            UseWatch use) {
+            UseWatch use,
+            EventLogs eventLogs) {
+        this.eventLogs = eventLogs;
         this.use = use;
         this.loop = loop;
         this.allocator = allocator;
@@ -144,7 +149,18 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
 
     private CompletableFuture<AdmissionResult> admit(Input input, Submissions submissions) {
         return loop.send(input, submissions.contents())
-                .thenCompose(reply -> admission(input, reply));
+                .thenCompose(
+                        reply ->
+                                admission(input, reply)
+                                        .thenCombine(logged(reply), (result, _) -> result));
+    }
+
+    /** Whoever waits on a log straight after submitting must find the new jobs in it. */
+    private CompletableFuture<?> logged(Reply reply) {
+        return reply instanceof Reply.JobAccepted(Job job)
+                        && !job.spec().label(JobSpec.Label.EVENT_LOG).isEmpty()
+                ? eventLogs.written(loop.snapshot().jobs(new JobTarget.Whole(job.family())))
+                : CompletableFuture.completedFuture(reply);
     }
 
     /** A job's suggestions take the queue and its user's limits into account. */
@@ -241,7 +257,9 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                 () ->
                         changed(
                                 new Input.Requeue(
-                                        ConditionsWire.decode(call.getTarget()), call.getHold())));
+                                        ConditionsWire.decode(call.getTarget()),
+                                        call.getHold(),
+                                        call.getOnlyUnfinished())));
     }
 
     private CompletableFuture<ChangeResult> changed(Input input) {

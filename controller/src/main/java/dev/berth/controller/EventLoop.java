@@ -212,8 +212,8 @@ final class EventLoop implements AutoCloseable {
         for (Decided each : decided) {
             each.transition().faults().forEach(fault -> LOG.error("The search failed", fault));
             each.transition().events().forEach(listener);
-            each.work().reply().complete(each.transition().reply());
             each.transition().notices().forEach(herald);
+            each.work().reply().complete(each.transition().reply());
         }
         return allDecided;
     }

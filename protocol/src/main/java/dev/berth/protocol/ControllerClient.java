@@ -199,12 +199,17 @@ public final class ControllerClient {
 
     /** See {@link Input.Requeue}. Returns why not, if no job of the target was requeued. */
     public Optional<Reply.Refused> requeue(JobTarget target, boolean hold) {
+        return requeue(target, hold, false);
+    }
+
+    public Optional<Reply.Refused> requeue(JobTarget target, boolean hold, boolean onlyUnfinished) {
         return refusal(
                 call(
                         stub::requeue,
                         RequeueCall.newBuilder()
                                 .setTarget(ConditionsWire.encode(target))
                                 .setHold(hold)
+                                .setOnlyUnfinished(onlyUnfinished)
                                 .build()));
     }
 

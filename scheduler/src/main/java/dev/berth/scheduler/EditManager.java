@@ -166,15 +166,24 @@ final class EditManager {
                                                                         + " is in the way")));
     }
 
-    Reply requeue(Change change, JobTarget target, boolean hold) {
+    Reply requeue(Change change, Input.Requeue input) {
+        JobTarget target = input.target();
         List<Job> found = new ArrayList<>(change.state().jobs(target));
         long family = change.past().job(target.id()).map(Job::family).orElse(target.id());
         change.past().repeatable(family, change.now().minus(Past.REQUEUE_WINDOW)).stream()
                 .filter(target::touches)
                 .forEach(found::add);
+        if (input.onlyUnfinished()) {
+            found.removeIf(
+                    job ->
+                            job.progress()
+                                    .outcome()
+                                    .filter(outcome -> outcome.state() != State.REQUEUED)
+                                    .isPresent());
+        }
         return found.isEmpty()
                 ? absent(change, target)
-                : forEach(found, job -> requeue(change, job, target, hold));
+                : forEach(found, job -> requeue(change, job, target, input.hold()));
     }
 
     private Optional<Reply> requeue(Change change, Job job, JobTarget target, boolean hold) {

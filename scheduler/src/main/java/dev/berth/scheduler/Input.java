@@ -57,8 +57,10 @@ public sealed interface Input {
     /**
      * Stops batch jobs, or takes ones that ended lately, and has them wait to run again under the
      * same ids.
+     *
+     * @param onlyUnfinished leaves alone any that has ended or is ending
      */
-    record Requeue(JobTarget target, boolean hold) implements Input {}
+    record Requeue(JobTarget target, boolean hold, boolean onlyUnfinished) implements Input {}
 
     /** Ends a job that only held hardware, with the status of the command that used it. */
     record Release(long job, Exit exit) implements Input {}

@@ -47,8 +47,7 @@ public final class Scheduler {
                     case Input.Cancel cancel -> ends.cancel(change, cancel);
                     case Input.Signal signal -> signal(change, signal);
                     case Input.Edit edit -> edits.edit(change, edit.target(), edit.edit());
-                    case Input.Requeue requeue ->
-                            edits.requeue(change, requeue.target(), requeue.hold());
+                    case Input.Requeue requeue -> edits.requeue(change, requeue);
                     case Input.Release(long job, Exit exit) ->
                             ends.end(
                                     change,

@@ -138,7 +138,7 @@ class RequeueTest {
     }
 
     private Reply requeue(long job, boolean hold) {
-        return rig.send(new Input.Requeue(new JobTarget.Whole(job), hold));
+        return rig.send(new Input.Requeue(new JobTarget.Whole(job), hold, false));
     }
 
     private static Refusal reason(Reply reply) {

@@ -54,6 +54,15 @@ public final class History {
         }
     }
 
+    /** The last job to end at this time or before. */
+    public synchronized Optional<Job> lastEndedBy(Instant time) {
+        return reader.select(
+                        "SELECT body FROM job WHERE ended <= ? ORDER BY ended DESC LIMIT 1",
+                        time.toEpochMilli())
+                .map(Rows::job)
+                .findOne();
+    }
+
     /** A page, in order of id, of the jobs that had not ended by then, running ones included. */
     public List<Job> jobsAfter(long id, Instant since, int limit) {
         return page("job", Rows::job, id, since, limit);

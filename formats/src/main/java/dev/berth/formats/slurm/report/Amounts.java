@@ -17,8 +17,8 @@ import java.util.OptionalLong;
  * What a job or a step has, or asks for, in Slurm's totals. What the placer is free to choose is
  * counted at its least.
  */
-record Amounts(long hosts, long tasks, long cpus, long memoryMib, long gpus) {
-    static Amounts of(Request request) {
+public record Amounts(long hosts, long tasks, long cpus, long memoryMib, long gpus) {
+    public static Amounts of(Request request) {
         OptionalLong perHost = request.count(Quantity.TASKS_PER_HOST);
         OptionalLong counted = request.count(Quantity.TASKS);
         long hosts = hosts(request);
@@ -41,7 +41,7 @@ record Amounts(long hosts, long tasks, long cpus, long memoryMib, long gpus) {
     }
 
     /** A placement does not say which of its devices are GPUs, but their names do. */
-    static Amounts of(Placement placement) {
+    public static Amounts of(Placement placement) {
         long tasks = 0;
         long cpus = 0;
         long memory = 0;

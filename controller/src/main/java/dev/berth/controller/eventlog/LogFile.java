@@ -1,0 +1,65 @@
+package dev.berth.controller.eventlog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.formats.condor.queue.LogEvent;
+import dev.berth.formats.condor.queue.ProcId;
+import dev.berth.formats.condor.queue.UserLogReader;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** A user's log. HTCondor's readers and writers take no lock, and rely on appends being whole. */
+record LogFile(String path) {
+    /** The only place that opens one. */
+    private FileChannel open(OpenOption... options) throws IOException {
+        Path file = Path.of(path);
+        // Opening a FIFO can block for ever, and opening a device can act on it.
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new IOException("it is not a regular file");
+        }
+        return FileChannel.open(file, options);
+    }
+
+    void append(String events) throws IOException {
+        try (FileChannel file = open(StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+            ByteBuffer bytes = ByteBuffer.wrap(events.getBytes(UTF_8));
+            while (bytes.hasRemaining()) {
+                file.write(bytes);
+            }
+        }
+    }
+
+    /** The last event that it has of each of these jobs. */
+    Map<ProcId, LogEvent> lastEvents(Set<ProcId> jobs) throws IOException {
+        Map<ProcId, LogEvent> last = new HashMap<>();
+        try (FileChannel file = open(StandardOpenOption.READ)) {
+            UserLogReader reader =
+                    new UserLogReader(
+                            (offset, limit) -> {
+                                ByteBuffer bytes =
+                                        ByteBuffer.allocate(
+                                                Math.clamp(file.size() - offset, 0, limit));
+                                file.read(bytes, offset);
+                                return Arrays.copyOf(bytes.array(), bytes.position());
+                            });
+            for (var entries = reader.next(); !entries.isEmpty(); entries = reader.next()) {
+                for (UserLogReader.Entry entry : entries) {
+                    if (jobs.contains(entry.id())) {
+                        entry.event().ifPresent(event -> last.put(entry.id(), event));
+                    }
+                }
+            }
+        }
+        return last;
+    }
+}
