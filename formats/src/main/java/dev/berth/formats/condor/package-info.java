@@ -1,0 +1,5 @@
+/** Hosts and cards as HTCondor describes them. */
+@NullMarked
+package dev.berth.formats.condor;
+
+import org.jspecify.annotations.NullMarked;
