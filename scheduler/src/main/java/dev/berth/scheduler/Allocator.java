@@ -209,7 +209,7 @@ public final class Allocator {
     /** The earliest slots, of which a lease made now gets the first. */
     public SlotSearch.Result slots(
             SchedulerState state, User user, LeaseSpec spec, Instant now, int most) {
-        return new SlotSearch(this, state, user, spec, now).explain(most);
+        return new SlotAdvice(this, state, user, spec, now).explain(most);
     }
 
     private Assessment assess(

@@ -1,13 +1,8 @@
 package dev.berth.scheduler;
 
-import dev.berth.placement.answer.Answer;
-import dev.berth.placement.answer.Explanation;
-import dev.berth.placement.answer.Suggestion;
-import dev.berth.placement.answer.Verdict;
-import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
-import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.User;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.LeasePart;
@@ -24,11 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -98,18 +90,18 @@ public final class SlotSearch {
                 now);
     }
 
-    private Calendar calendar() {
+    Calendar calendar() {
         if (calendar == null) {
             calendar = calendar(allocator, state, now);
         }
         return calendar;
     }
 
-    private List<Request> requests() {
+    List<Request> requests() {
         return spec.parts().stream().map(LeasePart::request).toList();
     }
 
-    private ClusterView usable() {
+    ClusterView usable() {
         return entitlement.confine(state.ledger().view(), requests());
     }
 
@@ -160,7 +152,7 @@ public final class SlotSearch {
     /**
      * A window as long as the lease is met by starting now, though it was worked out a moment ago.
      */
-    private Instant lastStart() {
+    Instant lastStart() {
         Instant first = spec.timing().firstStart(now);
         Instant last = spec.timing().lastStart().orElse(first);
         return last.isBefore(first) && !last.isBefore(first.minus(LeaseManager.LEEWAY))
@@ -194,7 +186,7 @@ public final class SlotSearch {
      * When the quota is in the way, the search goes on from the end of something else that the
      * project has.
      */
-    private Optional<Slot> search(ClusterView usable, Instant first, Instant last) {
+    Optional<Slot> search(ClusterView usable, Instant first, Instant last) {
         for (Instant from = first; !from.isAfter(last); ) {
             Optional<Slot> slot =
                     calendar()
@@ -204,7 +196,7 @@ public final class SlotSearch {
                                     last,
                                     length,
                                     new Floor(state.cluster(), requests()),
-                                    view -> entitlement.search(view, fitter::fit))
+                                    this::fit)
                             .map(
                                     opening ->
                                             new Slot(
@@ -302,149 +294,15 @@ public final class SlotSearch {
                                         && !lease.name().equals(spec.name()));
     }
 
-    Result explain(int most) {
-        ClusterView view = state.ledger().view();
-        Optional<Reply.Refused> refusal = refusal().or(this::tooMany);
-        if (refusal.isPresent()) {
-            Optional<LeasePart> hopeless =
-                    spec.parts().stream()
-                            .filter(part -> allocator.isHopeless(view, part.request()))
-                            .findFirst();
-            return new Result(
-                    List.of(),
-                    Optional.of(
-                            hopeless.isPresent()
-                                    ? assess(hopeless.get(), usable(), now)
-                                    : Allocator.Assessment.barred(
-                                            view,
-                                            requests().getFirst(),
-                                            Verdict.NEVER,
-                                            refusal.get())),
-                    Optional.empty());
-        }
-        List<Slot> slots = new ArrayList<>();
-        ClusterView usable = usable();
-        boolean bySite =
-                view.cluster().hosts().stream().map(Host::site).distinct().count() > 1
-                        && requests().stream()
-                                .allMatch(
-                                        request -> request.names(Names.Selector.SITES).size() != 1);
-        Instant from = spec.timing().firstStart(now);
-        while (slots.size() < most) {
-            Optional<Slot> slot = search(usable, from, lastStart());
-            if (slot.isEmpty()) {
-                break;
-            }
-            slots.add(slot.get());
-            from = slot.get().start();
-            List<String> hosts = slot.get().whole().hostNames();
-            Set<String> sites =
-                    hosts.stream()
-                            .map(host -> view.host(host).host().site())
-                            .collect(Collectors.toSet());
-            usable =
-                    bySite
-                            ? Masks.only(usable, host -> !sites.contains(host.site()), "offered")
-                            : Masks.without(usable, hosts, "offered");
-        }
-        return slots.isEmpty()
-                ? new Result(
-                        slots,
-                        Optional.of(obstacle(from)),
-                        search(usable, lastStart().plusMillis(1), now.plus(Timing.HORIZON)))
-                : new Result(slots, Optional.empty(), Optional.empty());
+    /** The parts on one view, as the project may have them. */
+    Optional<List<Placement>> fit(ClusterView view) {
+        return entitlement.search(view, fitter::fit);
     }
 
-    private Allocator.Assessment obstacle(Instant start) {
-        ClusterView free = calendar().during(usable(), start, length);
-        for (LeasePart part : spec.parts()) {
-            if (fitter.alone(free, part).isEmpty()) {
-                return assess(part, free, start);
-            }
-        }
-        Reply.Refused why =
-                entitlement
-                        .search(free, fitter::fit)
-                        .flatMap(
-                                parts ->
-                                        barrier(
-                                                new Slot(
-                                                        start,
-                                                        start.plus(spec.timing().length()),
-                                                        parts)))
-                        .orElse(
-                                new Reply.Refused(
-                                        Refusal.NO_SLOT,
-                                        "each part would fit alone, but not all of them together"));
-        return Allocator.Assessment.barred(free, requests().getFirst(), Verdict.LATER, why);
-    }
-
-    /** Suggestions are kept only if a lease of them could be booked in the same window. */
-    private Allocator.Assessment assess(LeasePart part, ClusterView free, Instant start) {
-        ClusterView view = PartsFitter.forPart(free, part);
-        Answer answer = allocator.placer().explain(view, part.request());
-        Optional<Explanation> checked =
-                answer.explanation()
-                        .map(
-                                given ->
-                                        given.withSuggestions(
-                                                given.suggestions().stream()
-                                                        .flatMap(
-                                                                suggestion -> {
-                                                                    SlotSearch other =
-                                                                            new SlotSearch(
-                                                                                    allocator,
-                                                                                    state,
-                                                                                    user,
-                                                                                    spec.withParts(
-                                                                                            spec
-                                                                                                    .parts()
-                                                                                                    .stream()
-                                                                                                    .map(
-                                                                                                            each ->
-                                                                                                                    each
-                                                                                                                                    .equals(
-                                                                                                                                            part)
-                                                                                                                            ? new LeasePart(
-                                                                                                                                    part
-                                                                                                                                            .name(),
-                                                                                                                                    suggestion
-                                                                                                                                            .request(),
-                                                                                                                                    part
-                                                                                                                                            .devices())
-                                                                                                                            : each)
-                                                                                                    .toList()),
-                                                                                    now);
-                                                                    other.calendar = calendar();
-                                                                    return other.refusal()
-                                                                                    .isPresent()
-                                                                            ? Stream.empty()
-                                                                            : other.first().stream()
-                                                                                    .map(
-                                                                                            slot ->
-                                                                                                    new Suggestion(
-                                                                                                            suggestion
-                                                                                                                    .request(),
-                                                                                                            suggestion
-                                                                                                                    .changes(),
-                                                                                                            slot.start()
-                                                                                                                            .isAfter(
-                                                                                                                                    now)
-                                                                                                                    ? Verdict
-                                                                                                                            .LATER
-                                                                                                                    : Verdict
-                                                                                                                            .NOW));
-                                                                })
-                                                        .toList()));
-        return new Allocator.Assessment(
-                view,
-                part.request(),
-                new Answer(
-                        answer.verdict(),
-                        answer.placement(),
-                        answer.notes(),
-                        answer.invalid(),
-                        checked),
-                Allocator.holders(calendar(), answer, start, length));
+    /** The same search for other parts. */
+    SlotSearch with(List<LeasePart> parts) {
+        SlotSearch other = new SlotSearch(allocator, state, user, spec.withParts(parts), now);
+        other.calendar = calendar();
+        return other;
     }
 }
