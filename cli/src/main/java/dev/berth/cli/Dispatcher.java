@@ -6,6 +6,7 @@ import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.condor.CondorStatusCommand;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.cli.instance.DownCommand;
 import dev.berth.cli.instance.DrainCommand;
@@ -114,6 +115,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         slurm.put("sacctmgr", () -> new SacctmgrCommand(instance));
         slurm.put("sshare", () -> new SshareCommand(instance));
         slurm.put("sstat", () -> new SstatCommand(instance));
+        condor.put("condor_status", () -> new CondorStatusCommand(instance));
 
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
     }

@@ -1,0 +1,5 @@
+/** HTCondor's commands. */
+@NullMarked
+package dev.berth.cli.condor;
+
+import org.jspecify.annotations.NullMarked;
