@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -25,6 +26,7 @@
 #endif
 
 enum { PROTOCOL_VERSION = 2, CHANNELS = 5, INPUT_CHUNK = 64 * 1024, RECONNECT_MILLIS = 100, MAX_MOVES = 3 };
+enum { MAX_LISTING = 16 << 20 };
 
 static char installation[PATH_MAX], home[PATH_MAX], host[HOST_NAME_MAX + 1];
 static const char *program;
@@ -207,6 +209,20 @@ static void read_file(const Buffer *payload) {
     free(answer.data);
 }
 
+/* The payload: a shell pattern. The answer has each path that matches, and a slash after a folder's. */
+static void match_paths(const Buffer *payload) {
+    glob_t found = {0};
+    Buffer answer = {0};
+    append_text(&answer, "");
+    bool success = glob(payload->data, GLOB_MARK, NULL, &found) != GLOB_NOSPACE;
+    for (size_t i = 0; success && i < found.gl_pathc; i++) append_text(&answer, found.gl_pathv[i]);
+    errno = success ? E2BIG : ENOMEM;
+    if (!success || answer.size > MAX_LISTING) answer_with(false);
+    else send_frame(daemon_socket, 'R', answer.data, answer.size);
+    globfree(&found);
+    free(answer.data);
+}
+
 /* The payload: a channel (1 byte), whether to append (1), and a path. */
 static void open_channel(const Buffer *payload) {
     int channel = (unsigned char)payload->data[0] % CHANNELS;
@@ -272,6 +288,7 @@ static void obey(const Buffer *command_line) {
             exit((unsigned char)payload.data[0]);
         case 'W': write_channel(&payload); break;
         case 'F': read_file(&payload); break;
+        case 'G': match_paths(&payload); break;
         case 'O': open_channel(&payload); break;
         case 'C': catch_signals(); break;
         case 'T': set_raw(payload.data[0]); break;

@@ -7,6 +7,7 @@ import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.condor.CondorStatusCommand;
+import dev.berth.cli.condor.CondorSubmitCommand;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.cli.instance.DownCommand;
 import dev.berth.cli.instance.DrainCommand;
@@ -116,6 +117,8 @@ final class Dispatcher implements ForwardedCaller.Runner {
         slurm.put("sshare", () -> new SshareCommand(instance));
         slurm.put("sstat", () -> new SstatCommand(instance));
         condor.put("condor_status", () -> new CondorStatusCommand(instance));
+
+        condor.put("condor_submit", () -> new CondorSubmitCommand(instance));
 
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
     }

@@ -60,6 +60,11 @@ public interface Caller {
      */
     byte[] readFile(String path, long offset, int limit) throws IOException;
 
+    /**
+     * The paths that match a shell pattern, in the order of their bytes. Folders end in a slash.
+     */
+    List<String> matchingPaths(String pattern) throws IOException;
+
     /** Reads standard input to its end, or to {@code limit} bytes. */
     byte[] readInput(int limit) throws IOException;
 

@@ -1,5 +1,7 @@
 package dev.berth.cli.forwarder;
 
+import com.google.protobuf.ByteString;
+
 import dev.berth.agent.system.FrameChannel;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Child;
@@ -177,6 +179,12 @@ public final class ForwardedCaller implements Caller {
     @Override
     public byte[] readInput(int limit) throws IOException {
         return read("", 0, limit);
+    }
+
+    @Override
+    public List<String> matchingPaths(String pattern) throws IOException {
+        return NativeText.decodeAll(
+                ByteString.copyFrom(connection.ask('G', ByteBuffer.allocate(0), pattern)));
     }
 
     private byte[] read(String path, long offset, int limit) throws IOException {

@@ -456,6 +456,11 @@ public final class FakeSite implements Instance, Caller {
     }
 
     @Override
+    public List<String> matchingPaths(String pattern) throws IOException {
+        throw new IOException("a report lists no folder");
+    }
+
+    @Override
     public byte[] readInput(int limit) throws IOException {
         throw new IOException("a report reads no input");
     }

@@ -20,14 +20,16 @@ public final class JobLabels {
     }
 
     static String filledIn(Job job, JobSpec.Label label) {
-        String text = job.spec().label(label);
+        return filledIn(job.spec().label(label), job.family());
+    }
+
+    /** A label's text, for the cluster with this number. */
+    public static String filledIn(String text, long cluster) {
         return text.indexOf('%') < 0
                 ? text
                 : SYMBOL.matcher(text)
                         .replaceAll(
                                 symbol ->
-                                        symbol.group().equals("%A")
-                                                ? Long.toString(job.family())
-                                                : "%");
+                                        symbol.group().equals("%A") ? Long.toString(cluster) : "%");
     }
 }
