@@ -53,10 +53,7 @@ public final class ClusterSources {
     /** Empty for a cluster file. */
     private static Optional<Importer> importerOf(Source source) {
         String text = source.text();
-        // A cluster file's comments may quote any tool.
-        if (text.startsWith("{\"hosts\":")
-                || text.startsWith("hosts:")
-                || text.contains("\nhosts:")) {
+        if (source.isClusterFile()) {
             return Optional.empty();
         }
         Optional<Importer> importer =

@@ -1,6 +1,7 @@
 package dev.berth.formats.cluster;
 
 import dev.berth.formats.amd.AmdImporter;
+import dev.berth.formats.condor.config.CondorImporter;
 import dev.berth.formats.fabric.GraphImporter;
 import dev.berth.formats.fabric.HostListImporter;
 import dev.berth.formats.fabric.WorkerInventoryImporter;
@@ -22,6 +23,8 @@ final class Importers {
 
     private static List<Importer> all() {
         List<Importer> all = new ArrayList<>();
+        // HTCondor goes first, as its marks are the narrowest.
+        all.addAll(List.of(CondorImporter.values()));
         // Slurm
         all.add(new SlurmImporter());
 

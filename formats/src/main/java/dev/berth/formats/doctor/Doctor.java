@@ -2,6 +2,7 @@ package dev.berth.formats.doctor;
 
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.cluster.ClusterSources;
+import dev.berth.formats.condor.config.CondorPool;
 import dev.berth.formats.doctor.Finding.Severity;
 import dev.berth.formats.inventory.Inventory;
 import dev.berth.formats.inventory.Source;
@@ -56,6 +57,7 @@ public final class Doctor {
                 live.map(Detected::live)
                         .orElseGet(() -> Detected.inFiles(cleaned, slurm, view, doctor.notes));
         doctor.slurm(slurm, view, detected, live.isPresent());
+        doctor.notes.addAll(SlotChecks.run(CondorPool.read(cleaned), view, live, doctor.findings));
         new ReachChecks(view, slurm, doctor.findings).run();
         live.ifPresent(
                 running -> {

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 /** Hosts and devices that nothing can schedule. */
 final class ReachChecks {
     /** An administrator meant these, so they are no error. */
-    private static final Pattern MEANT = Pattern.compile("(?i)drain|maint|future");
+    private static final Pattern MEANT = Pattern.compile("(?i)drain|maint|future|set offline");
 
     private final ClusterView view;
     private final SlurmCluster slurm;

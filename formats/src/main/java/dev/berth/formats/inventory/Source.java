@@ -44,6 +44,13 @@ public record Source(String name, String text, List<String> hosts, Neighbours ne
         return neighbours.open(path).map(Source::cleaned);
     }
 
+    /** Whether it is plainly Berth's own file, whose comments may quote any tool. */
+    public boolean isClusterFile() {
+        return text.startsWith("{\"hosts\":")
+                || text.startsWith("hosts:")
+                || text.contains("\nhosts:");
+    }
+
     /** The lines; line 1 is at index 0. */
     public List<String> lines() {
         return text.lines().toList();
