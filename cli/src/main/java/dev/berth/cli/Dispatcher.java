@@ -6,8 +6,13 @@ import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.condor.CondorHistoryCommand;
+import dev.berth.cli.condor.CondorQueueCommand;
 import dev.berth.cli.condor.CondorStatusCommand;
 import dev.berth.cli.condor.CondorSubmitCommand;
+import dev.berth.cli.condor.CondorWaitCommand;
+import dev.berth.cli.condor.JobAction;
+import dev.berth.cli.condor.JobActionCommand;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.cli.instance.DownCommand;
 import dev.berth.cli.instance.DrainCommand;
@@ -55,6 +60,7 @@ import dev.berth.protocol.ControllerException;
 
 import org.slf4j.LoggerFactory;
 
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -119,6 +125,12 @@ final class Dispatcher implements ForwardedCaller.Runner {
         condor.put("condor_status", () -> new CondorStatusCommand(instance));
 
         condor.put("condor_submit", () -> new CondorSubmitCommand(instance));
+        condor.put("condor_q", () -> new CondorQueueCommand(instance));
+        condor.put("condor_history", () -> new CondorHistoryCommand(instance));
+        condor.put("condor_rm", () -> new JobActionCommand(instance, JobAction.REMOVE));
+        condor.put("condor_hold", () -> new JobActionCommand(instance, JobAction.HOLD));
+        condor.put("condor_release", () -> new JobActionCommand(instance, JobAction.RELEASE));
+        condor.put("condor_wait", () -> new CondorWaitCommand(InstantSource.system()));
 
         internal.put(ResumeCommand.NAME, () -> new ResumeCommand(instance));
     }

@@ -23,6 +23,7 @@ final class ArchitectureTest {
     private static final String[] PURE = {"dev.berth.placement..", "dev.berth.scheduler.."};
     private static final String[] COMMANDS = {
         "dev.berth.cli.command..",
+        "dev.berth.cli.condor..",
         "dev.berth.cli.instance..",
         "dev.berth.cli.job..",
         "dev.berth.cli.lease..",

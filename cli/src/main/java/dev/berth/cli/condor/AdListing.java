@@ -8,6 +8,7 @@ import dev.berth.formats.text.Texts;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -140,6 +141,17 @@ final class AdListing {
 
     boolean hasConstraint() {
         return !constraints.isEmpty();
+    }
+
+    /** False only if no -constraint can see this attribute except by way of another. */
+    boolean constraintMayRead(String name) {
+        return constraints.stream()
+                .map(test -> test.print().toLowerCase(Locale.ROOT))
+                .anyMatch(
+                        text ->
+                                text.contains(name.toLowerCase(Locale.ROOT))
+                                        || text.contains("eval")
+                                        || text.contains("["));
     }
 
     /** Whether the ad meets every -constraint. */
