@@ -11,7 +11,7 @@
  * are KEY=VALUE. A card needs only pci, which its default UUID is made from:
  *
  *     pci=0000:3b:00.0   name=NVIDIA_RTX_A5000 (underscores are spaces)   uuid=GPU-...   minor=0
- *     mib=24564   capability=8.6   cpus=0-11,24-35   mig=1
+ *     mib=24564   capability=8.6   cpus=0-11,24-35   mig=1   eccmode=1
  *     path=0.0.1.1       NUMA node, host bridge, upper and lower PCIe switch
  *     nvlinks=0000:5e:00.0,switch,off       where each link leads
  *     fail=GetName:15    that call, or with * every call on a handle, returns that nvmlReturn_t
@@ -286,6 +286,17 @@ nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t card, int *major, i
     MAY_FAIL(card, "GetCudaComputeCapability");
     sscanf(value(card, "capability", "8.6"), "%d.%d", major, minor);
     return 0;
+}
+
+nvmlReturn_t nvmlSystemGetCudaDriverVersion(int *version) {
+    *version = 12040;
+    return 0;
+}
+
+nvmlReturn_t nvmlDeviceGetEccMode(nvmlDevice_t card, unsigned *current, unsigned *pending) {
+    MAY_FAIL(card, "GetEccMode");
+    *pending = 0;
+    return sscanf(value(card, "eccmode", ""), "%u", current) == 1 ? 0 : NOT_SUPPORTED;
 }
 
 nvmlReturn_t nvmlDeviceGetMigMode(nvmlDevice_t card, unsigned *current, unsigned *pending) {

@@ -4,6 +4,7 @@ import dev.berth.controller.eventlog.EventLogs;
 import dev.berth.controller.notify.Notifier;
 import dev.berth.controller.store.History;
 import dev.berth.controller.store.Store;
+import dev.berth.formats.condor.CardPredicates;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ListJobs;
 import dev.berth.scheduler.Allocator;
@@ -49,7 +50,7 @@ public final class Controller implements AutoCloseable {
      */
     public Controller(
             Store store, History history, ClusterView cluster, long ownerUid, InstantSource clock) {
-        Allocator allocator = new Allocator();
+        Allocator allocator = new Allocator(CardPredicates.INSTANCE);
         loop = new EventLoop(new Scheduler(allocator), store, cluster, clock);
         waiters = new Waiters(loop);
         UseWatch use = new UseWatch(loop);

@@ -1,5 +1,6 @@
 package dev.berth.agent.discovery;
 
+import dev.berth.formats.condor.CardAds;
 import dev.berth.placement.hardware.Attribute;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
@@ -180,6 +181,15 @@ final class CardReader {
         card.ask("capability", nvml::capability)
                 .map(Attribute.Decimal::new)
                 .ifPresent(capability -> device.attribute(Device.CAPABILITY, capability));
+        card.handle
+                .flatMap(handle -> Nvml.Query.attempt(_ -> nvml.cudaVersion(), handle))
+                .ifPresent(
+                        version ->
+                                CardAds.cudaVersion(version / 1000, version % 1000 / 10)
+                                        .forEach(device::attribute));
+        card.handle
+                .flatMap(handle -> Nvml.Query.attempt(nvml::correctsErrors, handle))
+                .ifPresent(ecc -> device.attribute(CardAds.ECC_ENABLED, new Attribute.Truth(ecc)));
         // Sandboxes and virtual machines fail this call on healthy cards, so failing is no fault.
         card.handle
                 .flatMap(handle -> Nvml.Query.attempt(nvml::localCpus, handle))

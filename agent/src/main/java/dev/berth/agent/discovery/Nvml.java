@@ -159,6 +159,28 @@ final class Nvml implements AutoCloseable {
         return (10 * major.get(JAVA_INT, 0) + minor.get(JAVA_INT, 0)) / 10.0;
     }
 
+    /** The newest CUDA that the driver supports, as in 12040 for 12.4. */
+    int cudaVersion() throws NvmlException {
+        MemorySegment version = scratch.allocate(JAVA_INT);
+        call("nvmlSystemGetCudaDriverVersion", version);
+        return version.get(JAVA_INT, 0);
+    }
+
+    /** False too for a card that has no such memory. */
+    boolean correctsErrors(Handle card) throws NvmlException {
+        MemorySegment current = scratch.allocate(JAVA_INT);
+        int code =
+                (Integer)
+                        invoke(
+                                "nvmlDeviceGetEccMode",
+                                JAVA_INT,
+                                card.pointer(),
+                                current,
+                                scratch.allocate(JAVA_INT));
+        check(code == NvmlException.NOT_SUPPORTED ? 0 : code);
+        return current.get(JAVA_INT, 0) == ENABLED;
+    }
+
     boolean isInMigMode(Handle card) throws NvmlException {
         MemorySegment current = scratch.allocate(JAVA_INT);
         call("nvmlDeviceGetMigMode", card.pointer(), current, scratch.allocate(JAVA_INT));

@@ -45,7 +45,8 @@ class GpuDiscoveryTest {
 
     @Test
     void readsEverythingAboutACard() {
-        Discovery found = discover("pci=0000:3b:00.0 uuid=GPU-abc minor=5 cpus=0-1,4-5,700 mig=0");
+        Discovery found =
+                discover("pci=0000:3b:00.0 uuid=GPU-abc minor=5 cpus=0-1,4-5,700 mig=0 eccmode=1");
         assertThat(devices(found))
                 .containsExactly(
                         Device.builder("gpu0", "gpu")
@@ -58,6 +59,9 @@ class GpuDiscoveryTest {
                                 .shards(24)
                                 .cpus(IdSet.of(0, 1, 4, 5))
                                 .attribute(Device.CAPABILITY, new Attribute.Decimal(8.6))
+                                .attribute("DriverVersion", new Attribute.Decimal(12.4))
+                                .attribute("MaxSupportedVersion", new Attribute.Whole(12040))
+                                .attribute("ECCEnabled", new Attribute.Truth(true))
                                 .build());
         assertThat(found.notes()).isEmpty();
     }

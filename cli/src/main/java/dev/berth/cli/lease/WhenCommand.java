@@ -8,6 +8,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.cli.place.ClusterFiles;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.lease.LeaseJson;
 import dev.berth.formats.lease.LeaseText;
@@ -60,7 +61,7 @@ public final class WhenCommand extends DescribingCommand {
         if (described.isPresent()) {
             view = described.get();
             result =
-                    new Allocator()
+                    new Allocator(CardPredicates.INSTANCE)
                             .slots(
                                     SchedulerState.empty(view, 0),
                                     new User(0, 0, ""),

@@ -13,6 +13,7 @@ import dev.berth.cli.command.ShorterTime;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
@@ -23,6 +24,7 @@ import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.job.JobSpec;
@@ -187,7 +189,8 @@ public final class PlaceCommand extends FlaggedCommand {
         if (arguments.has(ClusterFiles.FLAG)) {
             Inventory described =
                     ClusterFiles.inventory(caller, arguments.values(ClusterFiles.FLAG));
-            DryRun dryRun = DryRun.on(described.view(), !brief);
+            DryRun dryRun =
+                    DryRun.on(new Allocator(CardPredicates.INSTANCE), described.view(), !brief);
             return new Assessor(
                     lines -> lines.stream().map(dryRun::assess).iterator(), described.notes());
         }

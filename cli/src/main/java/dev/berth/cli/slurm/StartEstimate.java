@@ -4,6 +4,7 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.job.Dialect;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.formats.slurm.report.SlurmTimes;
@@ -55,7 +56,10 @@ final class StartEstimate {
                 plan.isPresent()
                         ? plan.map(Claim::placement)
                         : answer.verdict() == Verdict.LATER
-                                ? DryRun.on(controller.cluster().emptied(), false)
+                                ? DryRun.on(
+                                                new Allocator(CardPredicates.INSTANCE),
+                                                controller.cluster().emptied(),
+                                                false)
                                         .assess(new DryRun.Line(1, request))
                                         .answer()
                                         .placement()

@@ -173,6 +173,12 @@ final class Reasons {
         List<String> sentences = new ArrayList<>();
         explanation.unknownNames().forEach(unknown -> sentences.add(unknown(unknown)));
         if (!sentences.remove(headline())) {
+            sentences.addAll(
+                    new CardFilters(conflict)
+                            .sentences(
+                                    explanation.groups().stream()
+                                            .flatMap(group -> group.hosts().stream())
+                                            .map(view::host)));
             addGroups(sentences);
         }
         List<OutOfService> outages = explanation.outOfService();

@@ -13,6 +13,7 @@ import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.view.Outage;
@@ -147,6 +148,10 @@ final class Remarks {
             return "without " + flag(change.from().orElseThrow());
         }
         Clause to = change.to().get();
+        if (to.requirement() instanceof Requirement.DeviceFilter kept
+                && change.from().orElse(to).requirement() instanceof Requirement.DeviceFilter all) {
+            return "without " + CardFilters.dropped(all, kept);
+        }
         String phrase =
                 to.requirement() instanceof HostCount hosts
                         ? "on "

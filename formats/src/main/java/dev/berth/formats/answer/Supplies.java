@@ -28,6 +28,7 @@ import java.util.function.ToLongFunction;
 final class Supplies {
     private final List<Supply> hosts;
     private final Request conflict;
+    private final CardFilters filters;
     private final Set<String> phrases = new LinkedHashSet<>();
 
     private record Supply(HostView view, Resources resources) {
@@ -46,6 +47,7 @@ final class Supplies {
                         .map(view -> new Supply(view, free ? view.free() : view.capacity()))
                         .toList();
         this.conflict = new Request(conflict);
+        filters = new CardFilters(this.conflict);
     }
 
     /** A phrase for each thing, counting only what is free if {@code free}. */
@@ -122,13 +124,14 @@ final class Supplies {
     }
 
     private void devices(String kind, String type) {
-        Predicate<Device> wanted = matching(kind, type);
+        Predicate<Device> wanted = matching(kind, type).and(filters::pass);
         boolean gpus = kind.equals(Device.GPU);
         long leastMemory = gpus ? conflict.count(Quantity.GPU_MEMORY).orElse(0) : 0;
         boolean oneModel =
                 gpus && conflict.all(SameAttribute.class).contains(SameAttribute.GPU_MODEL);
         String quality =
-                (leastMemory > 0 ? " that large" : "") + (oneModel ? " of any one model" : "");
+                (gpus && filters.any() ? " like that" : leastMemory > 0 ? " that large" : "")
+                        + (oneModel ? " of any one model" : "");
         counted(
                 host -> {
                     Map<String, Long> counts = new HashMap<>();
@@ -146,7 +149,7 @@ final class Supplies {
     }
 
     private void share(Share share) {
-        Predicate<Device> wanted = matching(Device.GPU, share.type());
+        Predicate<Device> wanted = matching(Device.GPU, share.type()).and(filters::pass);
         long most = 0;
         for (Supply host : hosts) {
             for (Device card : host.devices()) {
@@ -167,7 +170,7 @@ final class Supplies {
                 }
             }
         }
-        String card = Words.device(Device.GPU, share.type());
+        String card = Words.device(Device.GPU, share.type()) + (filters.any() ? " like that" : "");
         if (most == 0) {
             phrases.add("no " + card + (share.unit() == Share.Unit.SHARDS ? " with shards" : ""));
         } else if (share.unit() == Share.Unit.MILLIONTHS && most == 1_000_000) {
@@ -182,7 +185,7 @@ final class Supplies {
     }
 
     /** Remembers each model's verdict: there may be a hundred thousand cards to look at. */
-    private static Predicate<Device> matching(String kind, String type) {
+    static Predicate<Device> matching(String kind, String type) {
         Map<List<String>, Boolean> verdicts = new HashMap<>();
         return device ->
                 device.kind().equals(kind)

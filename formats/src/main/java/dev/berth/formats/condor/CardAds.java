@@ -6,11 +6,15 @@ import dev.berth.placement.hardware.Attribute;
 import dev.berth.placement.hardware.Device;
 
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * A card's properties under HTCondor's names. What the hardware's description omits is left out.
  */
 public final class CardAds {
+    /** The attribute for whether a card corrects memory errors, an {@link Attribute.Truth}. */
+    public static final String ECC_ENABLED = "ECCEnabled";
+
     private static final String UUID_PREFIX = "GPU-";
     private static final int SHORT_ID_DIGITS = 8;
 
@@ -46,6 +50,15 @@ public final class CardAds {
                                         name.equals(Device.CAPABILITY) ? "Capability" : name,
                                         value(attribute)));
         return ad.build();
+    }
+
+    /** The attributes for a driver that supports up to this version of CUDA. */
+    public static Map<String, Attribute> cudaVersion(int major, int minor) {
+        return Map.of(
+                "DriverVersion",
+                new Attribute.Decimal(Double.parseDouble(major + "." + minor)),
+                "MaxSupportedVersion",
+                new Attribute.Whole(1000L * major + 10L * minor));
     }
 
     private static Value value(Attribute attribute) {

@@ -1,11 +1,16 @@
 package dev.berth.formats.nvidia;
 
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.condor.CardAds;
 import dev.berth.formats.inventory.DeviceSketch;
 import dev.berth.formats.inventory.HostSketch;
 import dev.berth.formats.inventory.Place;
+import dev.berth.formats.inventory.Source;
+import dev.berth.placement.hardware.Attribute;
 import dev.berth.placement.hardware.Device;
 
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What nvidia-smi's forms of output have in common. */
@@ -17,7 +22,19 @@ final class Cards {
 
     private static final int MULTIPROCESSORS_PER_PART = 14;
 
+    private static final Pattern CUDA =
+            Pattern.compile("(?:CUDA Version: *+|<cuda_version>)(\\d{1,3})\\.(\\d{1,2})");
+
     private Cards() {}
+
+    /** What a report's heading says of the driver, which holds for each of its cards. */
+    static Map<String, Attribute> driver(Source source) {
+        Matcher version = CUDA.matcher(source.text());
+        return version.find()
+                ? CardAds.cudaVersion(
+                        Integer.parseInt(version.group(1)), Integer.parseInt(version.group(2)))
+                : Map.of();
+    }
 
     /**
      * Adds a slice with a profile such as 1g.10gb, or an empty one. Its model leaves out the card's
@@ -26,6 +43,7 @@ final class Cards {
     static DeviceSketch slice(HostSketch host, DeviceSketch card, String profile, Place place) {
         DeviceSketch slice = host.device(Device.GPU, place);
         slice.parent = card;
+        slice.attributes.putAll(card.attributes);
         slice.onlyByType = true;
         slice.type = profile;
         slice.model = ("MIG " + profile).strip();

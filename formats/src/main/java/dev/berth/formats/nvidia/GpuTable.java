@@ -7,6 +7,7 @@ import dev.berth.formats.inventory.HostSketch;
 import dev.berth.formats.inventory.Place;
 import dev.berth.formats.inventory.Source;
 import dev.berth.formats.inventory.Survey;
+import dev.berth.placement.hardware.Attribute;
 import dev.berth.placement.hardware.Device;
 
 import java.util.HashMap;
@@ -41,6 +42,7 @@ final class GpuTable {
         List<String> lines =
                 source.lines().stream().map(line -> line.strip().replaceAll("\\s+", " ")).toList();
         Map<Integer, DeviceSketch> cards = new HashMap<>();
+        Map<String, Attribute> driver = Cards.driver(source);
         DeviceSketch card = null;
         boolean wantsMemory = false;
         for (int at = 0; at < lines.size(); at++) {
@@ -62,6 +64,7 @@ final class GpuTable {
             } else if (line.contains("|") && address.find()) {
                 card = card(host, line, place, cards);
                 card.pciAddress = address.group();
+                card.attributes.putAll(driver);
                 wantsMemory = true;
             } else if (card != null && MIG_MODE.matcher(line).matches()) {
                 card.outage = Cards.NO_SLICES;

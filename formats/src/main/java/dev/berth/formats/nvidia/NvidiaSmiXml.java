@@ -1,5 +1,6 @@
 package dev.berth.formats.nvidia;
 
+import dev.berth.formats.condor.CardAds;
 import dev.berth.formats.inventory.DeviceSketch;
 import dev.berth.formats.inventory.Evidence;
 import dev.berth.formats.inventory.HostSketch;
@@ -8,9 +9,11 @@ import dev.berth.formats.inventory.Source;
 import dev.berth.formats.inventory.Survey;
 import dev.berth.formats.inventory.XmlElement;
 import dev.berth.formats.text.Texts;
+import dev.berth.placement.hardware.Attribute;
 import dev.berth.placement.hardware.Device;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,14 +53,16 @@ public final class NvidiaSmiXml implements Importer {
                             .formatted(source.name(), gpus.size(), attached));
         }
         HostSketch host = survey.host(source.hosts(), root.place(), Evidence.DETECTED);
+        Map<String, Attribute> driver = Cards.driver(source);
         for (int at = 0; at < gpus.size(); at++) {
-            DeviceSketch card = card(host, gpus.get(at));
+            DeviceSketch card = card(host, gpus.get(at), driver);
             // Only a whole report is in the order of the indexes.
             card.index = attached > gpus.size() ? null : Integer.valueOf(at);
         }
     }
 
-    private static DeviceSketch card(HostSketch host, XmlElement gpu) {
+    private static DeviceSketch card(
+            HostSketch host, XmlElement gpu, Map<String, Attribute> driver) {
         DeviceSketch card = host.device(Device.GPU, gpu.place());
         card.model = said(gpu.text("product_name"));
         card.uuid = said(gpu.text("uuid"));
@@ -66,6 +71,12 @@ public final class NvidiaSmiXml implements Importer {
         int minor = number(gpu.text("minor_number"));
         card.file = minor < 0 ? "" : "/dev/nvidia" + minor;
         card.memoryMib = memory(gpu);
+        card.attributes.putAll(driver);
+        // N/A is a card that has no such memory.
+        String ecc = gpu.text("ecc_mode", "current_ecc");
+        if (ecc.matches("Enabled|Disabled|N/A")) {
+            card.attributes.put(CardAds.ECC_ENABLED, new Attribute.Truth(ecc.equals("Enabled")));
+        }
         if (gpu.text("mig_mode", "current_mig").equals("Enabled")) {
             card.outage = Cards.NO_SLICES;
         }

@@ -20,6 +20,7 @@ enum RequestFlag {
     GRES("gres", "KIND[:TYPE][:N]", "Devices on each host, as in gpu:2,nic:1"),
     TRES_PER_TASK("tres-per-task", "LIST", "For each task, as in cpu=4,gres/gpu=1"),
     GPU_MEM("gpu-mem", "SIZE", "Only cards with this much memory", Quantity.GPU_MEMORY),
+    REQUIRE_GPUS("require-gpus", "EXPR", "Only cards that pass a test, as in 'Capability >= 8'"),
     GPU_SHARE("gpu-share", "SIZE|0.25", "Part of one card"),
     GPU_LINK("gpu-link", "CLASS", "GPUs at least this close: NV, PIX, PXB, PHB, NODE or best"),
     NIC_LINK("nic-link", "CLASS", "A NIC at least this close to each GPU"),

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns flags into a request, and a request back into flags that mean the same. */
 public final class RequestFlags {
@@ -178,9 +179,24 @@ public final class RequestFlags {
             int equals = text.indexOf('=');
             RequestFlag flag = equals > 2 ? BY_NAME.get(text.substring(2, equals)) : null;
             Integer at =
-                    flag != null && flag.isList() ? lists.putIfAbsent(flag, words.size()) : null;
+                    flag != null && (flag.isList() || flag == RequestFlag.REQUIRE_GPUS)
+                            ? lists.putIfAbsent(flag, words.size())
+                            : null;
             if (flag == null || at == null) {
                 words.add(text);
+            } else if (flag == RequestFlag.REQUIRE_GPUS) {
+                words.set(
+                        at,
+                        flag.with(
+                                Stream.of(words.get(at), text)
+                                        .map(
+                                                one ->
+                                                        "("
+                                                                + ShellWords.split(one)
+                                                                        .getFirst()
+                                                                        .substring(equals + 1)
+                                                                + ")")
+                                        .collect(Collectors.joining(" && "))));
             } else {
                 String both =
                         ShellWords.split(words.get(at) + "," + text.substring(equals + 1))

@@ -1,6 +1,7 @@
 package dev.berth.formats.slurm;
 
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Links;
@@ -38,6 +39,8 @@ final class RequirementReader {
                             ? List.of()
                             : List.of(DeviceEntries.gres(Scope.HOST, value));
             case TRES_PER_TASK -> List.of(DeviceEntries.perTask(value));
+            case REQUIRE_GPUS ->
+                    value.isBlank() ? List.of() : List.of(CardPredicates.filter(value));
             case GPU_SHARE -> List.of(DeviceEntries.share(value));
             case GPU_LINK ->
                     value.equalsIgnoreCase("best")

@@ -58,7 +58,9 @@ final class RequirementWriter {
             case Features features ->
                     flag(RequestFlag.CONSTRAINT, Constraints.print(features.expression()));
             case DeviceFilter filter ->
-                    ShellWords.quote("--require-" + filter.kind() + "s=" + filter.text());
+                    ShellWords.quote("--require-" + filter.kind() + "s")
+                            + "="
+                            + ShellWords.quote(filter.text());
             case SameAttribute same ->
                     ShellWords.quote(
                             "--same-" + String.join("-", same.kinds()) + "-" + same.attribute());

@@ -1,6 +1,7 @@
 package dev.berth.placement.answer;
 
 import dev.berth.placement.request.Clause;
+import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Request;
 
 import java.util.List;
@@ -30,7 +31,7 @@ public record Suggestion(Request request, List<Change> changes, Verdict verdict)
             OTHER_TYPE,
             /** Another site, partition or feature. */
             OTHER_PLACE,
-            /** A smaller count or size. */
+            /** A smaller count or size, or a predicate with a clause less. */
             FEWER,
             /** More hosts or switches. */
             MORE,

@@ -5,6 +5,7 @@ import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Link;
 import dev.berth.placement.request.Clause;
+import dev.berth.placement.request.DevicePredicates;
 import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Quantity;
@@ -12,6 +13,7 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
+import dev.berth.placement.request.Requirement.DeviceFilter;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.Features;
 import dev.berth.placement.request.Requirement.HostCount;
@@ -47,17 +49,20 @@ final class Edits {
 
     private final ClusterView view;
     private final Vocabulary vocabulary;
+    private final DevicePredicates predicates;
     private final List<Series> series = new ArrayList<>();
 
     /** The cause is the part of the request that fails. */
     Edits(
             ClusterView view,
             Vocabulary vocabulary,
+            DevicePredicates predicates,
             Request request,
             List<Clause> cause,
             List<Clause> siteClauses) {
         this.view = view;
         this.vocabulary = vocabulary;
+        this.predicates = predicates;
         for (Clause clause : cause) {
             replace(clause);
             if (!Conflicts.givesRoom(clause)) {
@@ -231,6 +236,17 @@ final class Edits {
                         meant.equals(typed) ? 0 : 1,
                         false,
                         _ -> new Features(meant));
+            }
+            case DeviceFilter filter -> {
+                List<String> looser = predicates.looser(filter.language(), filter.text());
+                add(
+                        clause,
+                        Suggestion.Change.Kind.FEWER,
+                        Math.min(MOST_STEPS, looser.size()),
+                        false,
+                        i ->
+                                new DeviceFilter(
+                                        filter.kind(), filter.language(), looser.get((int) i)));
             }
             default -> {}
         }

@@ -53,7 +53,8 @@ final class Suggestions {
         List<Suggestion> found = new ArrayList<>();
         Set<Clause> mended = new HashSet<>();
         for (Edits.Series series :
-                new Edits(view, vocabulary, request, cause, siteClauses).nearestFirst()) {
+                new Edits(view, vocabulary, engine.predicates(), request, cause, siteClauses)
+                        .nearestFirst()) {
             Suggestion.Change sample = series.change().apply(0);
             // To drop what could merely be changed is no further help.
             boolean redundant =
@@ -87,7 +88,13 @@ final class Suggestions {
             List<Clause> cause = changes.isEmpty() ? firstCause : conflicts.cause(clauses);
             List<Clause> current = clauses;
             Optional<Suggestion.Change> change =
-                    new Edits(view, vocabulary, new Request(clauses), cause, siteClauses)
+                    new Edits(
+                                    view,
+                                    vocabulary,
+                                    engine.predicates(),
+                                    new Request(clauses),
+                                    cause,
+                                    siteClauses)
                             .nearestFirst().stream()
                                     .flatMap(series -> firstThatFits(series, cause).stream())
                                     .filter(next -> isValid(apply(next, current)))

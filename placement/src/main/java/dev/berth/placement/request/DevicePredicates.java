@@ -2,7 +2,10 @@ package dev.berth.placement.request;
 
 import dev.berth.placement.hardware.Device;
 
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads the languages in which {@link Requirement.DeviceFilter}s are written. Thread-safe. */
 public interface DevicePredicates {
@@ -11,6 +14,16 @@ public interface DevicePredicates {
             (language, _) -> new Rejected("no reader for " + language + " expressions");
 
     Compiled compile(String language, String text);
+
+    /** As the other, but may also reject a property that none of the cluster's devices has. */
+    default Compiled compile(String language, String text, Supplier<Stream<Device>> devices) {
+        return compile(language, text);
+    }
+
+    /** Predicates that ask a little less than this one, to be tried as suggestions. */
+    default List<String> looser(String language, String text) {
+        return List.of();
+    }
 
     /** The outcome of reading a predicate. */
     sealed interface Compiled {}

@@ -88,7 +88,9 @@ final class Clauses {
 
     /** Whether the requirement means nothing in a request without GPUs. */
     static boolean needsGpus(Requirement requirement) {
-        return requirement instanceof Closeness
+        return (requirement instanceof Requirement.DeviceFilter filter
+                        && filter.kind().equals(Device.GPU))
+                || requirement instanceof Closeness
                 || requirement.equals(new Option(Option.Kind.BEST_GPU_LINK))
                 || (requirement instanceof Count count
                         && (count.quantity() == Quantity.CPUS_PER_GPU

@@ -45,6 +45,10 @@ public final class Engine {
         fits = new Cache<>(cacheEntries);
     }
 
+    public DevicePredicates predicates() {
+        return predicates;
+    }
+
     public Decision place(ClusterView view, Request request) {
         try {
             Fitter fitter = new Fitter(fits);

@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A request read against one cluster.
@@ -83,7 +85,7 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
             List<Predicate<Device>> filters = new ArrayList<>();
             for (Clause clause : clauses.matching(DeviceFilter.class::isInstance)) {
                 DeviceFilter filter = (DeviceFilter) clause.requirement();
-                DevicePredicates.Accepted accepted = compile(predicates, clause, filter);
+                DevicePredicates.Accepted accepted = compile(predicates, view, clause, filter);
                 readsIdentity |= accepted.readsIdentity();
                 filters.add(
                         device ->
@@ -130,8 +132,13 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
     }
 
     private static DevicePredicates.Accepted compile(
-            DevicePredicates predicates, Clause clause, DeviceFilter filter) {
-        return switch (predicates.compile(filter.language(), filter.text())) {
+            DevicePredicates predicates, ClusterView view, Clause clause, DeviceFilter filter) {
+        Supplier<Stream<Device>> devices =
+                () ->
+                        view.index().fixed().kinds().stream()
+                                .flatMap(kind -> kind.example().hardware().devices().stream())
+                                .filter(device -> device.kind().equals(filter.kind()));
+        return switch (predicates.compile(filter.language(), filter.text(), devices)) {
             case DevicePredicates.Accepted accepted -> accepted;
             case DevicePredicates.Rejected rejected ->
                     throw new Refusal(

@@ -210,6 +210,7 @@ final class Terms {
     boolean isContradictory() {
         boolean aboutGpus =
                 Stream.of(MEMORY_PER_GPU, GPU_MEMORY, TASKS_PER_GPU).anyMatch(this::has)
+                        || !all(Requirement.DeviceFilter.class).isEmpty()
                         || !all(Closeness.class).isEmpty()
                         || has(Option.Kind.BEST_GPU_LINK);
         long types =

@@ -15,7 +15,11 @@ final class Budget {
         }
     }
 
-    private long left = MAX_STEPS;
+    private long left;
+
+    Budget(int steps) {
+        left = Math.min(steps, MAX_STEPS);
+    }
 
     void spend(long steps) {
         left -= steps;

@@ -23,7 +23,7 @@ final class Evaluation {
     private static final Set<String> OWN = Set.of("my", "toplevel", "root");
     private static final Set<String> OTHER = Set.of("target", "other");
 
-    final Budget budget = new Budget();
+    final Budget budget;
 
     private final Scope my;
     private final Scope target;
@@ -32,7 +32,8 @@ final class Evaluation {
     private @Nullable SplittableRandom random;
     private int depth;
 
-    Evaluation(ClassAd my, ClassAd target, @Nullable Instant now) {
+    Evaluation(ClassAd my, ClassAd target, @Nullable Instant now, int steps) {
+        budget = new Budget(steps);
         this.my = new Scope(my, null, true);
         this.target = new Scope(target, null, false);
         this.now = now;
@@ -142,6 +143,13 @@ final class Evaluation {
 
     Scope scopeOf(ClassAd ad) {
         return Objects.requireNonNull(ad.home());
+    }
+
+    /** The parser recurses too, on the same stack. */
+    void requireRoomToParse() {
+        if (depth > MAX_DEPTH / 4) {
+            throw new Budget.SpentException();
+        }
     }
 
     private void descend() {

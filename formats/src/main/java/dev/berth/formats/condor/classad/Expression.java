@@ -36,12 +36,17 @@ public final class Expression {
 
     /** The value, which depends on nothing but the ads: time() and random() are errors. */
     public Value evaluate(ClassAd my, ClassAd target) {
-        return new Evaluation(my, target, null).run(syntax);
+        return evaluateWithin(Budget.MAX_STEPS, my, target);
+    }
+
+    /** For what is evaluated very often: an error if it takes more than so many steps. */
+    public Value evaluateWithin(int steps, ClassAd my, ClassAd target) {
+        return new Evaluation(my, target, null, steps).run(syntax);
     }
 
     /** The value at a moment, which time() and CurrentTime give and which seeds random(). */
     public Value evaluate(ClassAd my, ClassAd target, Instant now) {
-        return new Evaluation(my, target, now).run(syntax);
+        return new Evaluation(my, target, now, Budget.MAX_STEPS).run(syntax);
     }
 
     /** The attributes that it names, without MY. or TARGET. The set is blind to case. */

@@ -103,6 +103,7 @@ final class Functions {
 
     private static Value eval(String text, Invocation call) {
         call.evaluation.budget.spend(text.length());
+        call.evaluation.requireRoomToParse();
         try {
             return call.evaluation.evaluate(Parser.expression(text, false), call.scope);
         } catch (BadInputException _) {

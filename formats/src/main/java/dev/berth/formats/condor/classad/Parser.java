@@ -145,7 +145,7 @@ final class Parser {
         if (token.is("-") || token.is("+") || token.is("!") || token.is("~")) {
             char sign = advance().text().charAt(0);
             result =
-                    sign == '-' && token.kind() == Kind.NUMBER
+                    sign == '-' && token.kind() == Kind.NUMBER && !token.text().equals("0")
                             ? suffixed(number("-"))
                             : new Syntax.Unary(sign, unary());
         } else {
