@@ -1,5 +1,6 @@
 package dev.berth.formats.doctor;
 
+import dev.berth.formats.condor.config.CondorPool;
 import dev.berth.formats.doctor.Finding.Severity;
 import dev.berth.formats.slurm.config.NodeLine;
 import dev.berth.formats.slurm.config.SlurmCluster;
@@ -27,7 +28,8 @@ import java.util.regex.Pattern;
 /** Hosts and devices that nothing can schedule. */
 final class ReachChecks {
     /** An administrator meant these, so they are no error. */
-    private static final Pattern MEANT = Pattern.compile("(?i)drain|maint|future|set offline");
+    private static final Pattern MEANT =
+            Pattern.compile("(?i)drain|maint|future|" + CondorPool.OFFLINE);
 
     private final ClusterView view;
     private final SlurmCluster slurm;
@@ -119,8 +121,12 @@ final class ReachChecks {
                                         "once the cause is mended: scontrol update State=RESUME"
                                                 + " NodeName=")
                                 : new Fix.Advice(
-                                        "mend the cause; end the drain, or remove out_of_service"
-                                                + " from the cluster file, if there is one")));
+                                        reason.equals(CondorPool.OFFLINE)
+                                                ? "once the cause is mended, take it off"
+                                                        + " OFFLINE_MACHINE_RESOURCE_*"
+                                                : "mend the cause; end the drain, or remove"
+                                                      + " out_of_service from the cluster file, if"
+                                                      + " there is one")));
     }
 
     private void cores(Host host) {

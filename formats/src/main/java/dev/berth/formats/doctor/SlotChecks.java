@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -27,6 +28,10 @@ import java.util.Set;
 final class SlotChecks {
     private static final int MAX_NAMED = 8;
     private static final String RESTART = "then restart the startd: condor_restart -startd";
+
+    private static final String RULED_OUT =
+            " Each slot type's constraint after gpus= rules some cards out.";
+    private static final String WIDEN = "widen a constraint, or add a slot type with gpus=auto";
 
     private final HostView host;
     private final Findings findings;
@@ -114,6 +119,20 @@ final class SlotChecks {
         }
         SlotDivision division =
                 new SlotDivision(configuration.slotTypes(host.host().hardware().cpus().size()));
+        List<String> ruledOut =
+                ids.stream()
+                        .filter(
+                                id ->
+                                        division.rulesOut(
+                                                CardAds.of(Objects.requireNonNull(cards.get(id)))))
+                        .toList();
+        if (!division.isKnown() && !ruledOut.isEmpty()) {
+            report(
+                    Severity.ERROR,
+                    loss(ruledOut.size(), total) + RULED_OUT + named(ruledOut),
+                    division.place() + ": " + WIDEN);
+            return true;
+        }
         if (!division.isKnown()) {
             notes.add(
                     "The slots' GPUs depend on a value or a constraint that the files do not"
@@ -157,6 +176,12 @@ final class SlotChecks {
     }
 
     private void fromAds(Machine machine, long lost) {
+        List<String> unassigned = machine.unassigned();
+        String which = unassigned.size() == lost ? named(unassigned) : "";
+        if (machine.isConstrained()) {
+            report(Severity.ERROR, loss(lost, machine.gpus()) + RULED_OUT + which, WIDEN);
+            return;
+        }
         List<Machine.Kind> kinds = machine.kinds();
         Optional<Machine.Kind> shared =
                 kinds.stream().filter(kind -> !kind.share().isEmpty()).findFirst();
@@ -164,7 +189,6 @@ final class SlotChecks {
                 shared.orElse(kinds.isEmpty() ? new Machine.Kind(1, 1, "") : kinds.getFirst());
         String name = "SLOT_TYPE_" + Math.max(1, kind.type());
         String gpus = "gpus=" + (kinds.size() == 1 && kind.count() == 1 ? "100%" : "auto");
-        List<String> unassigned = machine.unassigned();
         String cause =
                 shared.isPresent()
                         ? " The slots' CPUs and memory fit %s=%s, a share that applies to GPUs too and is rounded down."
@@ -179,7 +203,7 @@ final class SlotChecks {
                                 : " That holds unless the host has slots that this excerpt leaves"
                                         + " out.")
                         + cause
-                        + (unassigned.size() == lost ? named(unassigned) : ""),
+                        + which,
                 shared.isPresent()
                         ? "where condor_config_val -v %s says it is set, write:\n  %s = %s, %s"
                                 .formatted(name, name, kind.share(), gpus)

@@ -1,7 +1,9 @@
 package dev.berth.formats.doctor;
 
+import dev.berth.formats.condor.classad.ClassAd;
 import dev.berth.formats.condor.config.Share;
 import dev.berth.formats.condor.config.SlotType;
+import dev.berth.formats.inventory.Place;
 import dev.berth.formats.text.Texts;
 
 import java.util.ArrayList;
@@ -44,6 +46,20 @@ final class SlotDivision {
                                             type.count().isPresent() && type.constraint().isEmpty();
                                     case SlotType.Gpus.Unknown _ -> false;
                                 });
+    }
+
+    /** Whether the card fails the constraint of every type that takes GPUs. */
+    boolean rulesOut(ClassAd card) {
+        return isConstrained()
+                && types.stream()
+                        .allMatch(
+                                type ->
+                                        type.gpus().equals(new SlotType.Gpus.Count(0))
+                                                || type.rulesOut(card));
+    }
+
+    Place place() {
+        return types.getFirst().setting().place();
     }
 
     boolean isConstrained() {
@@ -132,16 +148,13 @@ final class SlotDivision {
                                 rewrite(
                                         type,
                                         types.size() == 1 && slots(type) == 1 ? "100%" : "auto"))
-                .orElse(
-                        types.getFirst().setting().place()
-                                + ": raise the counts of gpus=, or add a slot type with gpus=auto");
+                .orElse(place() + ": raise the counts of gpus=, or add a slot type with gpus=auto");
     }
 
     String fixExcess() {
         return types.size() == 1
                 ? rewrite(types.getFirst(), "auto")
-                : types.getFirst().setting().place()
-                        + ": lower the counts of gpus=, and give one type gpus=auto";
+                : place() + ": lower the counts of gpus=, and give one type gpus=auto";
     }
 
     private static String rewrite(SlotType type, String gpus) {

@@ -132,6 +132,7 @@ class CondorImportersTest {
         "condor-discovery-nested.txt, Tesla, 4",
         "condor-discovery-nested.txt, GPU_1b90d3f2=, 2",
         "condor-discovery-flat.txt, CUDA1DeviceUuid, 7",
+        "condor-discovery-flat.txt, PciBusId, 5",
         "condor-status.txt, TotalGPUs, 17",
         "condor-config.txt, '    right', 6",
         "condor-config.txt, endif, 8"

@@ -118,6 +118,16 @@ class LostGpusTest {
     }
 
     @Test
+    void aCardThatNoConstraintAdmitsIsLost() throws IOException {
+        Diagnosis diagnosis =
+                examine(
+                        resource("/importers/condor-discovery-nested.txt"),
+                        "NUM_SLOTS_TYPE_1 = 1\nSLOT_TYPE_1 = cpus=2, gpus=100% : Capability > 8");
+        assertThat(diagnosis.findings().getFirst().message())
+                .contains("1 of 3 GPUs", "constraint", "Left out: GPU-77a0c5e9 (Tesla T4).");
+    }
+
+    @Test
     void adsThatLeaveOutASlotAreNoEvidence() throws IOException {
         String all = resource("/importers/condor-status.txt");
         Diagnosis diagnosis = examine(all.substring(all.lastIndexOf("\n\n")));

@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 
 /** What HTCondor's files say of a pool. An empty list of hosts stands for the only one, or all. */
 public final class CondorPool {
+    /** Why a device that the site took offline is out of service. */
+    public static final String OFFLINE = "set offline in HTCondor";
+
     private static final Pattern JSON = Pattern.compile("\"\\w++\"\\s*+:");
     private static final Pattern LONG_FORM = Pattern.compile("(?m)^\\h*+\\w++ = ");
 

@@ -221,7 +221,7 @@ public final class Configuration {
                 List<String> ids = words(name);
                 for (int at = 0; !isCount && at < pieces.size(); at++) {
                     pieces.get(at).outage =
-                            offline.contains(ids.get(at)) ? ListedCards.OFFLINE : null;
+                            offline.contains(ids.get(at)) ? CondorPool.OFFLINE : null;
                 }
             }
         }
@@ -229,7 +229,7 @@ public final class Configuration {
         for (String id : words("OFFLINE_" + GPUS)) {
             List<DeviceSketch> named =
                     devices.stream().filter(device -> ListedCards.isCalled(device, id)).toList();
-            named.forEach(device -> device.outage = ListedCards.OFFLINE);
+            named.forEach(device -> device.outage = CondorPool.OFFLINE);
             if (named.isEmpty()) {
                 note(
                         "OFFLINE_%s names %s, which is not a known GPU."

@@ -27,12 +27,13 @@ import java.util.stream.Stream;
 /** A host's GPUs as HTCondor lists them: ids, which may repeat, and each card's properties. */
 final class ListedCards {
     static final String DETECTED = "DetectedGPUs";
-    static final String OFFLINE = "set offline in HTCondor";
 
     private static final String ID = "Id";
     private static final int SHORT_ID_LENGTH = "GPU-01234567".length();
     private static final Pattern PROFILE = Pattern.compile("\\b\\d{1,2}g\\.\\d{1,4}gb\\S*+");
     private static final Pattern PROPERTY = Pattern.compile("[A-Z]\\w*+");
+
+    private static final Pattern CUT_NAME = Pattern.compile("(?:GPU|MIG|CUDA|Comm)\\w*+");
 
     private final List<String> ids;
     private final Place place;
@@ -61,6 +62,9 @@ final class ListedCards {
             throw AdLines.cutShort(source.at(1), "the line " + DETECTED + "= is missing");
         }
         ListedAd ad = ads.getFirst();
+        if (CUT_NAME.matcher(source.lines().getLast().strip()).matches()) {
+            throw AdLines.cutShort(source.at(source.lines().size()), "this name has no value");
+        }
         ListedAd.Entry list = ad.entry(DETECTED).orElseThrow();
         if (!(list.value() instanceof Value.Text) && !list.text().equals("0")) {
             throw list.place().fault(DETECTED + " must be a list of ids in quotes, or 0");

@@ -126,6 +126,11 @@ public final class Machine {
         return rest;
     }
 
+    /** Whether a slot has fewer GPUs than its size, as when a constraint rules cards out. */
+    public boolean isConstrained() {
+        return configured().stream().anyMatch(slot -> slot.gpuCount() < slot.size("GPUs"));
+    }
+
     public List<Kind> kinds() {
         Map<Long, List<Slot>> byType = new TreeMap<>();
         for (Slot slot : configured()) {
@@ -238,7 +243,7 @@ public final class Machine {
                         (id, device) -> {
                             device.busy = device.shards == 0 && used.contains(id);
                             device.busyShards = Collections.frequency(used, id);
-                            device.outage = offline.contains(id) ? ListedCards.OFFLINE : null;
+                            device.outage = offline.contains(id) ? CondorPool.OFFLINE : null;
                         });
     }
 }

@@ -1,6 +1,9 @@
 package dev.berth.formats.condor.config;
 
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.condor.classad.ClassAd;
+import dev.berth.formats.condor.classad.Expression;
+import dev.berth.formats.condor.classad.Value;
 import dev.berth.formats.text.Texts;
 
 import java.util.Objects;
@@ -110,6 +113,18 @@ public record SlotType(
                 .fault(
                         "%s in %s is not a share; write one such as 95%%, 1/4 or auto"
                                 .formatted(Texts.quote(text), setting.name()));
+    }
+
+    /** A constraint that cannot be read, or that needs what is not known of the card, does not. */
+    public boolean rulesOut(ClassAd card) {
+        try {
+            return !constraint.isEmpty()
+                    && Expression.parseOld(constraint)
+                            .evaluate(card, ClassAd.EMPTY)
+                            .equals(new Value.Bool(false));
+        } catch (BadInputException unreadable) {
+            return false;
+        }
     }
 
     /** The setting's line with this amount of GPUs, and all else as it was written. */
