@@ -22,7 +22,7 @@ final class CondorQueueIT {
                         + "queue "
                         + count
                         + "\n");
-        return lab.output("chmod +x job.sh; condor_submit job.sub")
+        return lab.output("chmod +x job.sh; umask 027; condor_submit job.sub")
                 .replaceAll("(?s).*cluster (\\d+).*", "$1");
     }
 
@@ -34,6 +34,7 @@ final class CondorQueueIT {
     void holdsReleasesAndRemovesOnTheOneQueue() {
         lab.up();
         assertThat(submit(4)).isEqualTo("1");
+        assertThat(lab.output("stat -c %a job.log")).isEqualTo("640");
         String other = lab.submit("--hold -J other --wrap=true");
         assertThat(lab.output("condor_q -af:j JobStatus"))
                 .isEqualTo("1.0 2\n1.1 2\n1.2 1\n1.3 1\n" + other + ".0 5");

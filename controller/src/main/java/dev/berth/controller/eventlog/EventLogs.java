@@ -220,7 +220,9 @@ public final class EventLogs implements AutoCloseable {
             return;
         }
         try {
-            file.append(happenings.stream().map(this::text).collect(Collectors.joining()));
+            file.append(
+                    happenings.stream().map(this::text).collect(Collectors.joining()),
+                    happenings.getFirst().job().spec().program().umask());
         } catch (IOException | RuntimeException failure) {
             warn("write", file, failure);
         }

@@ -20,6 +20,8 @@ import java.util.Set;
 
 /** A user's log. HTCondor's readers and writers take no lock, and rely on appends being whole. */
 record LogFile(String path) {
+    private static final int NEW_FILE_MODE = 0664;
+
     /** The only place that opens one. */
     private FileChannel open(OpenOption... options) throws IOException {
         Path file = Path.of(path);
@@ -30,12 +32,19 @@ record LogFile(String path) {
         return FileChannel.open(file, options);
     }
 
-    void append(String events) throws IOException {
+    /**
+     * A new file gets the job's umask, since the daemon's own would hide it from everybody else.
+     */
+    void append(String events, int umask) throws IOException {
+        boolean isNew = Files.notExists(Path.of(path));
         try (FileChannel file = open(StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
             ByteBuffer bytes = ByteBuffer.wrap(events.getBytes(UTF_8));
             while (bytes.hasRemaining()) {
                 file.write(bytes);
             }
+        }
+        if (isNew) {
+            Files.setAttribute(Path.of(path), "unix:mode", NEW_FILE_MODE & ~umask);
         }
     }
 
