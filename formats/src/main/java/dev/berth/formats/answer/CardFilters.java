@@ -6,12 +6,13 @@ import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.condor.classad.Expression;
 import dev.berth.formats.condor.classad.Value;
 import dev.berth.formats.text.Texts;
+import dev.berth.placement.answer.HostGroup;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.DeviceFilter;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.Share;
-import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.ClusterView;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Which clauses of a conflict's {@code --require-gpus} rule cards out, and what those cards have.
@@ -78,11 +78,19 @@ final class CardFilters {
                 || passes.computeIfAbsent(likeness(device), _ -> answers.apply(device).isTrue());
     }
 
-    List<String> sentences(Stream<HostView> hosts) {
+    /** The view may hold no host but the groups' examples, as it does when a controller sent it. */
+    List<String> sentences(List<HostGroup> groups, ClusterView view) {
         if (!any()) {
             return List.of();
         }
-        Map<Device, Long> cards = cards(hosts);
+        Map<Device, Long> cards = cards(groups, view);
+        // How many hosts each of several examples stands for is not known.
+        boolean counted =
+                groups.stream()
+                        .allMatch(
+                                group ->
+                                        group.examples().size() == 1
+                                                || group.examples().size() == group.hosts().size());
         List<Failure> failures =
                 clauses.stream()
                         .distinct()
@@ -94,13 +102,14 @@ final class CardFilters {
         List<String> sentences = new ArrayList<>();
         failures.stream()
                 .limit(MAX_CLAUSES)
-                .forEach(failure -> describe(failure, count(cards), sentences));
+                .forEach(failure -> describe(failure, count(cards), counted, sentences));
         if (failures.size() > 1 && failures.getFirst().cards().size() < cards.size()) {
             long left = cards.keySet().stream().filter(this::pass).mapToLong(cards::get).sum();
-            sentences.add(
-                    left == 0
-                            ? "No GPU meets all the clauses at once."
-                            : "That leaves " + Words.count(left, "GPU") + ".");
+            if (left == 0) {
+                sentences.add("No GPU meets all the clauses at once.");
+            } else if (counted) {
+                sentences.add("That leaves " + Words.count(left, "GPU") + ".");
+            }
         }
         return sentences;
     }
@@ -117,7 +126,7 @@ final class CardFilters {
     }
 
     /** The cards that the job could have but for the filter. */
-    private Map<Device, Long> cards(Stream<HostView> hosts) {
+    private Map<Device, Long> cards(List<HostGroup> groups, ClusterView view) {
         List<Predicate<Device>> asked = new ArrayList<>();
         for (Devices devices : conflict.all(Devices.class)) {
             devices.alternatives()
@@ -128,14 +137,19 @@ final class CardFilters {
         Predicate<Device> wanted = asked.stream().reduce(Predicate::or).orElse(_ -> true);
         Map<Object, Device> examples = new HashMap<>();
         Map<Device, Long> cards = new LinkedHashMap<>();
-        hosts.flatMap(host -> host.host().hardware().devices().stream())
-                .filter(device -> device.isGpu() && wanted.test(device))
-                .forEach(
-                        card ->
-                                cards.merge(
-                                        examples.computeIfAbsent(likeness(card), _ -> card),
-                                        1L,
-                                        Long::sum));
+        for (HostGroup group : groups) {
+            long alike = group.examples().size() == 1 ? group.hosts().size() : 1;
+            for (String host : group.examples()) {
+                for (Device card : view.host(host).host().hardware().devices()) {
+                    if (card.isGpu() && wanted.test(card)) {
+                        cards.merge(
+                                examples.computeIfAbsent(likeness(card), _ -> card),
+                                alike,
+                                Long::sum);
+                    }
+                }
+            }
+        }
         return cards;
     }
 
@@ -157,7 +171,8 @@ final class CardFilters {
         return new Failure(clause, failed, mistyped);
     }
 
-    private static void describe(Failure failure, long total, List<String> sentences) {
+    private static void describe(
+            Failure failure, long total, boolean counted, List<String> sentences) {
         List<String> had = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         for (String property :
@@ -184,8 +199,9 @@ final class CardFilters {
                 unknown.add(
                         name
                                 + " is unknown for "
-                                + (unsaid == total && total > 1 ? "all " : "")
-                                + Words.count(unsaid, "GPU")
+                                + (unsaid == total
+                                        ? "every GPU"
+                                        : counted ? Words.count(unsaid, "GPU") : "some GPUs")
                                 + ": the hardware's description does not give it.");
             }
         }
@@ -193,7 +209,10 @@ final class CardFilters {
         long failed = count(failure.cards());
         String verdict =
                 failed < total
-                        ? clause + " rules out " + failed + " of the " + total + " GPUs"
+                        ? clause
+                                + " rules out "
+                                + (counted ? failed + " of the " + total : "some")
+                                + " GPUs"
                         : (unknown.isEmpty() ? "No GPU meets " : "No GPU is known to meet ")
                                 + clause;
         sentences.add(

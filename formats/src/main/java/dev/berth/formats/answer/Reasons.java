@@ -173,12 +173,7 @@ final class Reasons {
         List<String> sentences = new ArrayList<>();
         explanation.unknownNames().forEach(unknown -> sentences.add(unknown(unknown)));
         if (!sentences.remove(headline())) {
-            sentences.addAll(
-                    new CardFilters(conflict)
-                            .sentences(
-                                    explanation.groups().stream()
-                                            .flatMap(group -> group.hosts().stream())
-                                            .map(view::host)));
+            sentences.addAll(new CardFilters(conflict).sentences(explanation.groups(), view));
             addGroups(sentences);
         }
         List<OutOfService> outages = explanation.outOfService();

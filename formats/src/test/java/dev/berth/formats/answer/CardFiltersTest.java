@@ -13,6 +13,7 @@ import dev.berth.placement.Placer;
 import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Suggestion;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Allocator.Assessment;
@@ -67,7 +68,7 @@ class CardFiltersTest {
                     -G4 --require-gpus='GlobalMemoryMb > 2e4' → NEVER   → rules out 3 of the 6 GPUs, whose GlobalMemoryMb is 12288.
                     -G4 --require-gpus='GlobalMemoryMb > 2e4' → NEVER   → mixed has 3 GPUs like that.
                     -G1 --require-gpus='Capability > 8 && GlobalMemoryMb > 3e4' → NEVER → No GPU meets all the clauses at once.
-                    -G1 --require-gpus=ECCEnabled             → NEVER   → ECCEnabled is unknown for all 6 GPUs
+                    -G1 --require-gpus=ECCEnabled             → NEVER   → ECCEnabled is unknown for every GPU
                     -G1 --require-gpus='Capability > "8"'     → NEVER   → write numbers without quotes
                     -G2 --require-gpus='cooling == "Water"'   → NOW     → mixed
                     -G1 --require-gpus='Id == "GPU-22222222"' → NOW     → old2
@@ -97,6 +98,23 @@ class CardFiltersTest {
         Suggestion first = answer(flags).explanation().orElseThrow().suggestions().getFirst();
         assertThat(Remarks.change(first)).isEqualTo(change);
         assertThat(answer(RequestFlags.print(first)).verdict()).isEqualTo(Verdict.NOW);
+    }
+
+    @Test
+    void explainsFromTheExampleHostsAlone() {
+        Request request = RequestFlags.parse("-G3 --require-gpus='Capability >= 8'");
+        ClusterView sent =
+                ClusterView.empty(
+                        Cluster.of(List.of(LAB.host("mixed").host(), LAB.host("old1").host())));
+        assertThat(
+                        new AnswerText(
+                                        new Assessment(
+                                                sent,
+                                                request,
+                                                PLACER.explain(LAB, request),
+                                                List.of()))
+                                .why())
+                .contains("Capability >= 8 rules out 4 of the 6 GPUs");
     }
 
     @Test
