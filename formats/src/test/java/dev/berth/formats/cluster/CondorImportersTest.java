@@ -98,6 +98,10 @@ class CondorImportersTest {
                                                 host.free().memoryMib(),
                                                 host.free().deviceNames()))
                 .containsExactly("ash 12 56000 [gpu1, gpu2]", "elm 4 16000 [gpu0]");
+        assertThat(exported(STATUS.replace("{ GPUs_GPU_1b90", "{ GPUs_GPU_1b90\n")))
+                .isEqualTo(exported(STATUS));
+        assertThat(exported(STATUS + "\nMachine = \"head\"\nMyType = \"Scheduler\"\n"))
+                .isEqualTo(exported(STATUS));
         assertThat(exported(text("condor-status.json"))).isEqualTo(exported(STATUS));
     }
 

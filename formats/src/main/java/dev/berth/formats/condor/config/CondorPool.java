@@ -54,7 +54,12 @@ public final class CondorPool {
         boolean isJson =
                 !LONG_FORM.matcher(source.text()).find() && JSON.matcher(source.text()).find();
         List<ListedAd> ads = new ArrayList<>(isJson ? JsonAds.read(source) : AdLines.read(source));
-        ads.removeIf(ad -> ad.has("MyType") && !ad.text("MyType").matches("Machine|Slot"));
+        // With -any, the daemons' own ads stand among the slots'.
+        ads.removeIf(
+                ad ->
+                        ad.has("MyType")
+                                && !ad.has("SlotType")
+                                && !ad.text("MyType").matches("(?i)Machine|Slot"));
         if (ads.isEmpty()) {
             throw source.at(0)
                     .fault("there is no slot's ad here; save the output of condor_status -long");

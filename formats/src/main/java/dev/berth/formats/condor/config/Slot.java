@@ -62,7 +62,9 @@ record Slot(ListedAd ad) {
             return List.of();
         }
         List<String> free = new ArrayList<>();
-        WORD.matcher(available.get().text()).results().forEach(word -> free.add(word.group()));
+        WORD.matcher(available.get().text().replace(" ", ""))
+                .results()
+                .forEach(word -> free.add(word.group()));
         List<String> given = new ArrayList<>();
         for (String id : gpus(detected)) {
             if (!free.remove(nestedName(id))) {
