@@ -70,6 +70,8 @@ class CardFiltersTest {
                     -G1 --require-gpus='Capability > 8 && GlobalMemoryMb > 3e4' → NEVER → No GPU meets all the clauses at once.
                     -G1 --require-gpus=ECCEnabled             → NEVER   → ECCEnabled is unknown for every GPU
                     -G1 --require-gpus='Capability > "8"'     → NEVER   → write numbers without quotes
+                    -G1 --require-gpus='Id == "GPU-3"'        → NEVER   → their Id is "GPU-11111111" or "GPU-22222222", or unknown.
+                    -N2 -G2 --require-gpus='Id == "GPU-22222222"' → NEVER → old[1-2] each have at most 1 GPU like that.
                     -G2 --require-gpus='cooling == "Water"'   → NOW     → mixed
                     -G1 --require-gpus='Id == "GPU-22222222"' → NOW     → old2
                     """)

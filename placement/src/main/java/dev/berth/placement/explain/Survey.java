@@ -74,9 +74,13 @@ final class Survey {
 
     Survey(Engine engine, ClusterView view, List<Clause> cause, Verdict verdict) {
         this.engine = engine;
-        this.view = verdict == Verdict.NEVER ? view.emptied() : view;
+
         this.cause = cause;
-        whole = engine.probe(this.view, new Request(cause)).orElseThrow();
+        whole =
+                engine.probe(verdict == Verdict.NEVER ? view.emptied() : view, new Request(cause))
+                        .orElseThrow();
+        // A predicate may part like hosts, and then every trial must see them apart.
+        this.view = whole.view();
         for (Clause clause : cause) {
             deviceKinds.addAll(kindsIn(clause.requirement()));
             trial(clause).ifPresent(trials::add);

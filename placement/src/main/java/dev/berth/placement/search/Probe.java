@@ -30,6 +30,11 @@ public final class Probe {
                 .toList();
     }
 
+    /** The view whose kinds and classes these are. */
+    public ClusterView view() {
+        return view;
+    }
+
     public boolean maySpanHosts() {
         return queries.stream().anyMatch(query -> query.demand().counts().maxHosts() > 1);
     }
