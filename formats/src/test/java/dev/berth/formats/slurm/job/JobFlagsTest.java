@@ -120,7 +120,7 @@ class JobFlagsTest {
                 "-d afterok:1_[0-999999] | a whole array counts as one",
                 "--signal=USR1@99999 | the limit is 65535",
                 "--signal=B: | as in USR1@90",
-                "--container=/images/a | --container=/images/a: Berth starts no containers"
+                "--container=/images/a | --container=/images/a: Berth runs no OCI bundles"
             })
     void slipsSayWhatToWrite(String line, String advice) {
         assertThatThrownBy(
