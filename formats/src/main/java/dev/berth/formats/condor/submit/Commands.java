@@ -17,17 +17,31 @@ record Commands(Map<Key, Setting> settings, List<Setting> custom, String place) 
     static Commands of(Macros macros, String place) {
         Map<Key, Setting> settings = new EnumMap<>(Key.class);
         List<Setting> custom = new ArrayList<>();
-        for (Setting setting : macros.settings()) {
+        List<Setting> all = macros.settings();
+        for (Setting setting : all) {
             Keys.requireSupported(setting, macros);
             Optional<Key> key = Keys.command(setting.key());
             if (key.isPresent() || Keys.attribute(setting.key()).isPresent()) {
                 Setting expanded = setting.withValue(setting.read(macros::expand).strip());
                 key.ifPresentOrElse(
-                        known -> settings.put(known, expanded), () -> custom.add(expanded));
+                        known ->
+                                settings.merge(
+                                        known,
+                                        expanded,
+                                        (earlier, later) ->
+                                                known.aliases.contains(Macros.folded(later.key()))
+                                                        ? earlier
+                                                        : later),
+                        () -> custom.add(expanded));
             }
         }
         settings.values().removeIf(setting -> setting.value().isEmpty());
         custom.removeIf(setting -> setting.value().isEmpty());
+        for (Setting setting : settings.containsKey(Key.REQUEST_GPUS) ? List.<Setting>of() : all) {
+            if (Keys.isSingularGpu(setting.key())) {
+                throw setting.fault("there is no such command; did you mean request_gpus?");
+            }
+        }
         return new Commands(settings, custom, place);
     }
 

@@ -1,5 +1,7 @@
 package dev.berth.formats.condor.submit;
 
+import dev.berth.formats.slurm.job.JobVariables;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +20,6 @@ final class JobEnvironment {
                     "NUMEXPR_NUM_THREADS",
                     "OMP_NUM_THREADS",
                     "OMP_THREAD_LIMIT",
-                    "OPENBLAS_NUM_THREADS",
                     "PYTHON_CPU_COUNT",
                     "ROOT_MAX_THREADS",
                     "TF_LOOP_PARALLEL_ITERATIONS",
@@ -29,7 +30,7 @@ final class JobEnvironment {
     static Map<String, String> of(
             Commands commands, Map<String, String> submitters, int cpus, boolean inContainer) {
         Map<String, String> variables = new TreeMap<>();
-        THREAD_COUNTS.forEach(name -> variables.put(name, Integer.toString(cpus)));
+
         // The PATH is for finding Apptainer, which gives the job the image's own.
         for (String name : inContainer ? List.of("HOME", "PATH") : List.of("HOME")) {
             Optional.ofNullable(submitters.get(name))
@@ -38,6 +39,11 @@ final class JobEnvironment {
         commands.read(Key.GETENV, text -> inherited(text, submitters)).ifPresent(variables::putAll);
         variables.keySet().removeAll(LaunchScript.SCRATCH_VARIABLES);
         commands.read(Key.ENVIRONMENT, Words::environment).ifPresent(variables::putAll);
+        // OpenBLAS would put its own variable before the job's choice.
+        if (!variables.containsKey("OMP_NUM_THREADS")) {
+            variables.putIfAbsent("OPENBLAS_NUM_THREADS", Integer.toString(cpus));
+        }
+        THREAD_COUNTS.forEach(name -> variables.putIfAbsent(name, Integer.toString(cpus)));
         variables.put("BATCH_SYSTEM", "HTCondor");
         return variables;
     }
@@ -57,6 +63,7 @@ final class JobEnvironment {
                         .map(pattern -> pattern.substring(1))
                         .toList();
         Map<String, String> variables = new HashMap<>(submitters);
+        JobVariables.forgetJob(variables);
         variables
                 .keySet()
                 .removeIf(

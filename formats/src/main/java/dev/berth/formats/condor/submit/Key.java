@@ -49,6 +49,7 @@ enum Key {
     CONTAINER_IMAGE,
     DOCKER_IMAGE;
 
+    /** Each gives way to the full name, since people also use them as macros. */
     final List<String> aliases;
 
     Key(String... aliases) {

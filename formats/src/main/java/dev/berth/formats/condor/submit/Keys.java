@@ -3,6 +3,7 @@ package dev.berth.formats.condor.submit;
 import dev.berth.formats.text.Spelling;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -164,14 +165,7 @@ final class Keys {
         }
         Optional<String> near = Spelling.nearest(setting.key(), SPELLINGS);
         String advice = near.map(meant -> "did you mean " + meant + "?").orElse("Is it a typo?");
-        boolean isSlip =
-                near.map(Keys::plain)
-                        .filter(
-                                meant ->
-                                        meant.length() >= DISTINCTIVE_LENGTH
-                                                && Math.abs(meant.length() - key.length()) <= 2)
-                        .isPresent();
-        if (isSlip) {
+        if (near.filter(meant -> isSlip(key, plain(meant))).isPresent()) {
             throw setting.fault("there is no such command; " + advice);
         }
         if (Macros.folded(setting.key()).matches("(request|require|gpus?_(min|max)[a-z]*)_.*")) {
@@ -188,5 +182,23 @@ final class Keys {
         }
         return Optional.of(
                 "the line was unused by condor_submit" + (near.isPresent() ? "; " : ". ") + advice);
+    }
+
+    /**
+     * Whether they differ in no more than two neighbouring letters. batch_size is no slip for
+     * batch_name.
+     */
+    private static boolean isSlip(String typed, String meant) {
+        int start = Arrays.mismatch(typed.toCharArray(), meant.toCharArray());
+        int rest = Math.max(0, Math.max(typed.length(), meant.length()) - start - 2);
+        return meant.length() >= DISTINCTIVE_LENGTH
+                && typed.regionMatches(typed.length() - rest, meant, meant.length() - rest, rest);
+    }
+
+    /**
+     * Whether it is request_gpu in any spelling, which HTCondor answers with a job that has no GPU.
+     */
+    static boolean isSingularGpu(String key) {
+        return plain(attribute(key).orElse(key)).equals("requestgpu");
     }
 }

@@ -26,6 +26,7 @@ final class Macros {
     /** For a whole submission, in characters. */
     private static final long MAX_WORK = 200_000_000;
 
+    private static final long MAX_WORK_OF_A_VALUE = 8L * MAX_LENGTH;
     private static final int WORK_OF_A_MACRO = 30;
     private static final Pattern START = Pattern.compile("\\$(\\$|[A-Za-z_]{0,20})\\(");
     private static final Pattern NAME = Pattern.compile("[\\w.+]+");
@@ -37,6 +38,7 @@ final class Macros {
     private Map<String, Setting> ofItem = Map.of();
     private int depth;
     private long work;
+    private long workBeforeValue;
 
     Macros(Submitter submitter) {
         functions = new MacroFunctions(this, submitter);
@@ -49,6 +51,7 @@ final class Macros {
 
     /** A key that refers to itself means its earlier value. */
     void define(Setting setting) {
+        workBeforeValue = work;
         String name = folded(setting.key());
         Setting earlier = defined.remove(name);
         Matcher itself =
@@ -113,6 +116,7 @@ final class Macros {
     }
 
     String expand(String text) {
+        workBeforeValue = depth == 0 ? work : workBeforeValue;
         if (++depth > MAX_DEPTH) {
             throw new BadInputException(
                     "macros are nested more than "
@@ -182,6 +186,9 @@ final class Macros {
         work += amount;
         if (value.length() > MAX_LENGTH) {
             throw new BadInputException("the value grows past the limit of 1 MiB");
+        }
+        if (work - workBeforeValue > MAX_WORK_OF_A_VALUE) {
+            throw new BadInputException("the value expands through too many macros");
         }
         if (work > MAX_WORK) {
             throw new BadInputException(

@@ -1,6 +1,7 @@
 package dev.berth.formats.condor.submit;
 
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.condor.classad.ClassAd;
 import dev.berth.formats.condor.classad.Expression;
 import dev.berth.placement.hardware.Device;
@@ -134,7 +135,10 @@ final class Needs {
         if (!clauses.isEmpty()) {
             Expression filter = Expression.allOf(clauses);
             ad.put("RequireGPUs", filter);
-            add(new Requirement.DeviceFilter(Device.GPU, "classad", filter.print()), GPU_TESTS);
+            add(
+                    new Requirement.DeviceFilter(
+                            Device.GPU, CardPredicates.LANGUAGE, filter.print()),
+                    GPU_TESTS);
         }
     }
 
