@@ -124,7 +124,7 @@ record HostRules(
     boolean covers(HostKind kind) {
         return withinLimits
                 && (partition == null || partition.contains(kind.example().name()))
-                && (sites.isEmpty() || sites.contains(kind.example().site()));
+                && (sites.isEmpty() || sites.stream().anyMatch(kind.example().site()::equalsIgnoreCase));
     }
 
     boolean hasFeatures(HostKind kind) {
