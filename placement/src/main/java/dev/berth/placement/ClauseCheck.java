@@ -246,7 +246,13 @@ final class ClauseCheck {
         Set<String> names = new HashSet<>(list);
         return switch (selector) {
             case SITES ->
-                    names.isEmpty() || each(host -> names.stream().anyMatch(host.view().host().site()::equalsIgnoreCase));
+                    names.isEmpty()
+                            || each(
+                                    host ->
+                                            names.stream()
+                                                    .anyMatch(
+                                                            host.view().host().site()
+                                                                    ::equalsIgnoreCase));
             case PARTITIONS ->
                     names.isEmpty() || view.isNested() || names.contains(placement.partition());
             case REQUIRED_HOSTS ->

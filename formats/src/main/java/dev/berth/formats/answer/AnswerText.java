@@ -128,8 +128,10 @@ public final class AnswerText {
         List<String> notes = new ArrayList<>();
         answer.notes().forEach(note -> notes.add(Remarks.note(note)));
         answer.placement().ifPresent(placement -> notes.addAll(Fablib.notes(view, placement)));
-        if (view.isNested() && answer.verdict() == Verdict.NEVER) { notes.add("Only the hardware of the lease or job that it is in counts here."); }
-notes.addAll(clusterNotes);
+        if (view.isNested() && answer.verdict() == Verdict.NEVER) {
+            notes.add("Only the hardware of the lease or job that it is in counts here.");
+        }
+        notes.addAll(clusterNotes);
         return notes;
     }
 

@@ -123,7 +123,10 @@ final class Vocabulary {
                                                         unknown));
                 case Share share -> checkDevice(clause, Device.GPU, share.type(), unknown);
                 case Names names when names.selector() == Names.Selector.SITES ->
-                        names.names().stream().filter(site -> sites.stream().noneMatch(site::equalsIgnoreCase)).forEach(site ->
+                        names.names().stream()
+                                .filter(site -> sites.stream().noneMatch(site::equalsIgnoreCase))
+                                .forEach(
+                                        site ->
                                                 check(
                                                         clause,
                                                         Explanation.UnknownName.Sort.SITE,

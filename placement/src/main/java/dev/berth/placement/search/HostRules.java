@@ -124,7 +124,8 @@ record HostRules(
     boolean covers(HostKind kind) {
         return withinLimits
                 && (partition == null || partition.contains(kind.example().name()))
-                && (sites.isEmpty() || sites.stream().anyMatch(kind.example().site()::equalsIgnoreCase));
+                && (sites.isEmpty()
+                        || sites.stream().anyMatch(kind.example().site()::equalsIgnoreCase));
     }
 
     boolean hasFeatures(HostKind kind) {
