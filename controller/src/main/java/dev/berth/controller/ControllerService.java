@@ -49,21 +49,13 @@ import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Dependencies;
-import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
-import dev.berth.scheduler.job.JobSpec;
-import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
-import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
-import dev.berth.scheduler.job.StepSpec;
-import dev.berth.scheduler.job.User;
 
-import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 
-import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -82,7 +74,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     private final Waiters waiters;
     private final AgentService agents;
     private final UseWatch use;
-    private final EventLogs eventLogs;
+    private final Intake intake;
 
     ControllerService(
             EventLoop loop,
@@ -92,7 +84,7 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
             AgentService agents,
             UseWatch use,
             EventLogs eventLogs) {
-        this.eventLogs = eventLogs;
+        intake = new Intake(loop, allocator, eventLogs);
         this.use = use;
         this.loop = loop;
         this.allocator = allocator;
@@ -103,113 +95,17 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
 
     @Override
     public void submit(SubmitCall call, StreamObserver<AdmissionResult> answer) {
-        answerLater(
-                answer,
-                () -> {
-                    Submissions submissions = new Submissions();
-                    JobSpec spec = submissions.jobs(List.of(call), loop.snapshot()).getFirst();
-                    return admit(new Input.Submit(Identity.caller(), spec), submissions);
-                });
+        answerLater(answer, () -> intake.submit(call));
     }
 
     @Override
     public void submitTogether(SubmitTogetherCall call, StreamObserver<AdmissionResult> answer) {
-        answerLater(
-                answer,
-                () -> {
-                    Submissions submissions = new Submissions();
-                    return admit(
-                            new Input.SubmitTogether(
-                                    Identity.caller(),
-                                    submissions.jobs(call.getJobsList(), loop.snapshot())),
-                            submissions);
-                });
+        answerLater(answer, () -> intake.submitTogether(call));
     }
 
     @Override
     public void startStep(StartStepCall call, StreamObserver<AdmissionResult> answer) {
-        answerLater(
-                answer,
-                () -> {
-                    StepSpec spec = StepWire.decode(call.getSpec());
-                    Limits.check(
-                            loop.snapshot().steps(call.getJob()).size() + 1L,
-                            Limits.ACTIVE_STEPS_OF_A_JOB,
-                            "a job's waiting and running steps");
-                    Limits.checkName(spec.name());
-                    Submissions submissions = new Submissions();
-                    return admit(
-                            new Input.StartStep(
-                                    call.getJob(),
-                                    spec.withProgram(
-                                            submissions.stored(spec.program(), call.getPayload()))),
-                            submissions);
-                });
-    }
-
-    private CompletableFuture<AdmissionResult> admit(Input input, Submissions submissions) {
-        return loop.send(input, submissions.contents())
-                .thenCompose(
-                        reply ->
-                                admission(input, reply)
-                                        .thenCombine(logged(reply), (result, _) -> result));
-    }
-
-    /** Whoever waits on a log straight after submitting must find the new jobs in it. */
-    private CompletableFuture<?> logged(Reply reply) {
-        return reply instanceof Reply.JobAccepted(Job job)
-                        && !job.spec().label(JobSpec.Label.EVENT_LOG).isEmpty()
-                ? eventLogs.written(loop.snapshot().jobs(new JobTarget.Whole(job.family())))
-                : CompletableFuture.completedFuture(reply);
-    }
-
-    /** A job's suggestions take the queue and its user's limits into account. */
-    private Allocator.Assessment explain(Input asked, Reply.Unplaceable refusal) {
-        return switch (asked) {
-            case Input.Submit(User user, JobSpec spec) ->
-                    allocator.assess(
-                            loop.snapshot(), user, spec, loop.now(), Allocator.Detail.ADVICE);
-            case Input.SubmitTogether(User user, List<JobSpec> specs) ->
-                    explain(
-                            new Input.Submit(user, specs.getFirst().withRequest(refusal.request())),
-                            refusal);
-            default -> allocator.assess(refusal);
-        };
-    }
-
-    private CompletableFuture<AdmissionResult> admission(Input asked, Reply reply) {
-        return switch (reply) {
-            case Reply.JobAccepted(Job job) ->
-                    accepted(job.mainStep(), loop.snapshot().job(job.id()).orElse(job).state());
-            case Reply.StepAccepted(Step step) -> accepted(step.id(), step.state());
-            case Reply.Unplaceable refusal ->
-                    CompletableFuture.supplyAsync(
-                            () ->
-                                    AdmissionResult.newBuilder()
-                                            .setUnplaceable(
-                                                    QueryWire.encode(explain(asked, refusal)))
-                                            .build(),
-                            OFF_THE_LOOP);
-            case Reply.Refused refused ->
-                    CompletableFuture.completedFuture(
-                            AdmissionResult.newBuilder()
-                                    .setRefused(QueryWire.encode(refused))
-                                    .build());
-            case Reply.NotActive _, Reply.Done _, Reply.LeaseAccepted _ ->
-                    throw Status.FAILED_PRECONDITION
-                            .withDescription(
-                                    "the job is not running, so no step can start in it. To start a"
-                                            + " new job from here, unset SLURM_JOB_ID")
-                            .asRuntimeException();
-        };
-    }
-
-    private static CompletableFuture<AdmissionResult> accepted(StepId step, State state) {
-        return CompletableFuture.completedFuture(
-                AdmissionResult.newBuilder()
-                        .setAccepted(StepWire.encode(step))
-                        .setStarted(state != State.PENDING)
-                        .build());
+        answerLater(answer, () -> intake.startStep(call));
     }
 
     @Override
