@@ -67,10 +67,16 @@ public final class Agent implements AutoCloseable {
      * @param spool a relative path if need be, since a socket's may have no more than 107 bytes
      * @param home the instance's state folder, which jobs are told
      * @param pinsTasks false for emulated hosts, whose CPUs are not this machine's
+     * @param multiUser whether jobs run as their own users, or as the agent's
      * @param grace how long a stopped step has before it is killed
      */
     public record Settings(
-            Path spool, Path shepherd, String home, boolean pinsTasks, Duration grace) {}
+            Path spool,
+            Path shepherd,
+            String home,
+            boolean pinsTasks,
+            boolean multiUser,
+            Duration grace) {}
 
     private final Settings settings;
     private final Map<String, Host> hosts = new ConcurrentHashMap<>();

@@ -46,10 +46,13 @@ public final class Controller implements AutoCloseable {
      * Loads the state and starts the event loop.
      *
      * @param cluster the hosts with nothing taken
-     * @param ownerUid the only user that it serves
      */
     public Controller(
-            Store store, History history, ClusterView cluster, long ownerUid, InstantSource clock) {
+            Store store,
+            History history,
+            ClusterView cluster,
+            Audience audience,
+            InstantSource clock) {
         Allocator allocator = new Allocator(CardPredicates.INSTANCE);
         loop = new EventLoop(new Scheduler(allocator), store, cluster, clock);
         waiters = new Waiters(loop);
@@ -65,7 +68,7 @@ public final class Controller implements AutoCloseable {
                         agents,
                         use,
                         eventLogs);
-        Identity identity = new Identity(ownerUid);
+        Identity identity = new Identity(audience.ownerUid());
         services =
                 List.of(
                         agents.bindService(),

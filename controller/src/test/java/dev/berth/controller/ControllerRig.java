@@ -89,7 +89,13 @@ abstract class ControllerRig {
     @BeforeEach
     void start() throws IOException {
         store = new SqliteStore(file());
-        controller = new Controller(store, store.history(), cluster, OWNER.uid(), () -> now);
+        controller =
+                new Controller(
+                        store,
+                        store.history(),
+                        cluster,
+                        new Audience(OWNER.uid(), false),
+                        () -> now);
         String name = InProcessServerBuilder.generateName();
         server =
                 InProcessServerBuilder.forName(name)

@@ -16,9 +16,12 @@ public interface Lifecycle {
      *     listed
      */
     record Options(
-            Optional<ClusterView> cluster, Optional<String> configuration, boolean forgetCards) {
+            Optional<ClusterView> cluster,
+            Optional<String> configuration,
+            boolean forgetCards,
+            boolean system) {
         public static Options on(Optional<ClusterView> cluster) {
-            return new Options(cluster, Optional.empty(), false);
+            return new Options(cluster, Optional.empty(), false, false);
         }
     }
 

@@ -186,6 +186,11 @@ public final class AbsentDaemon implements Instance, Lifecycle {
         if (options.configuration().isPresent()) {
             StateFolder.replace(home.configuration(), options.configuration().get());
         }
+        if (options.system()) {
+            new Role(true, "", true, "").write(home);
+            Files.setPosixFilePermissions(
+                    home.path(), PosixFilePermissions.fromString("rwx--x--x"));
+        }
         if (options.forgetCards()) {
             Files.deleteIfExists(home.knownCards());
         }

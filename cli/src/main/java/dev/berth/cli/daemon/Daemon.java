@@ -10,6 +10,7 @@ import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.forwarder.ForwardedCaller;
+import dev.berth.controller.Audience;
 import dev.berth.controller.Controller;
 import dev.berth.controller.store.SqliteStore;
 import dev.berth.formats.BadInputException;
@@ -34,6 +35,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -108,12 +110,18 @@ public final class Daemon {
         // them.
         Thread.ofPlatform().daemon().start(() -> RequestFlags.parse("--gres=gpu:1"));
 
+        Role role = Role.read(HOME);
         SqliteStore store = new SqliteStore(HOME.database());
         toClose.push(store);
         Hosts hosts = hosts(emulate, store);
         long owner = Integer.toUnsignedLong((Integer) Files.getAttribute(HOME.pid(), "unix:uid"));
         Controller controller =
-                new Controller(store, store.history(), hosts.view(), owner, InstantSource.system());
+                new Controller(
+                        store,
+                        store.history(),
+                        hosts.view(),
+                        new Audience(owner, role.multiUser()),
+                        InstantSource.system());
         toClose.push(controller);
         // Calls run on their callers' own threads, which are virtual and may block.
         InProcessServerBuilder.forName("controller")
@@ -132,13 +140,22 @@ public final class Daemon {
                         shepherd,
                         HOME.path().toAbsolutePath().toString(),
                         !hosts.emulated(),
+                        role.multiUser(),
                         GRACE);
         new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor());
         toClose.push(new UnixListener(HOME.socket(), socket -> serve(socket, channel)));
 
+        if (role.multiUser()) {
+            Files.setPosixFilePermissions(
+                    HOME.socket(), PosixFilePermissions.fromString("rw-rw-rw-"));
+        }
         LOG.info("Up on {}", hosts.summary());
         System.out.println(
-                "started a personal instance on " + hosts.summary() + "; `berth down` stops it");
+                "started "
+                        + (role.multiUser() ? "the system" : "a personal")
+                        + " instance on "
+                        + hosts.summary()
+                        + "; `berth down` stops it");
         hosts.notes().forEach(System.out::println);
     }
 

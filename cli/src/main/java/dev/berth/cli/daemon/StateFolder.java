@@ -25,6 +25,10 @@ record StateFolder(Path path) {
         return path.resolve("config-path");
     }
 
+    Path role() {
+        return path.resolve("role");
+    }
+
     Path knownCards() {
         return path.resolve("cards.bin");
     }

@@ -25,13 +25,21 @@ public final class UpCommand extends FlaggedCommand {
     private static final Flag FORGET =
             Flag.plain("forget-cards", "Stop listing GPUs that were here before and are gone");
 
+    private static final Flag SYSTEM =
+            Flag.plain("system", "As root: serve all of this machine's users");
+
     private final Lifecycle lifecycle;
     private final boolean reloads;
 
     private UpCommand(Lifecycle lifecycle, boolean reloads, Usage usage) {
         super(
                 FlagParser.anyOrder(
-                        List.of(ClusterFiles.FLAG, CONFIGURATION, FORGET, CommonFlags.HELP)),
+                        List.of(
+                                ClusterFiles.FLAG,
+                                CONFIGURATION,
+                                FORGET,
+                                SYSTEM,
+                                CommonFlags.HELP)),
                 usage);
         this.lifecycle = lifecycle;
         this.reloads = reloads;
@@ -80,7 +88,8 @@ public final class UpCommand extends FlaggedCommand {
                 new Lifecycle.Options(
                         ClusterFiles.readIfGiven(caller, arguments),
                         configuration,
-                        arguments.has(FORGET));
+                        arguments.has(FORGET),
+                        arguments.has(SYSTEM));
         if (reloads) {
             lifecycle.reload(caller, options);
         } else if (!lifecycle.start(caller, options)) {
