@@ -4,6 +4,8 @@ import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.scheduler.Reply;
 
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -15,6 +17,7 @@ import org.slf4j.LoggerFactory;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
 /** Answers gRPC calls from work that may fail or finish later. */
@@ -51,6 +54,12 @@ final class Calls {
         }
     }
 
+    /** Ends a call before its service has heard of it. */
+    static <C> ServerCall.Listener<C> refuse(ServerCall<C, ?> call, Status status) {
+        call.close(status, new Metadata());
+        return new ServerCall.Listener<>() {};
+    }
+
     static ChangeResult changeResult(Reply reply) {
         return reply instanceof Reply.Refused refused
                 ? ChangeResult.newBuilder().setRefused(QueryWire.encode(refused)).build()
@@ -64,6 +73,8 @@ final class Calls {
                         : failure;
         if (cause instanceof StatusRuntimeException) {
             answer.onError(cause);
+        } else if (cause instanceof RejectedExecutionException) {
+            answer.onError(Limits.TOO_MANY_QUERIES.asRuntimeException());
         } else if (!(cause instanceof CancellationException)) {
             LOG.error("A call failed", cause);
             answer.onError(Status.INTERNAL.asRuntimeException());

@@ -16,7 +16,6 @@ import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.StepId;
 
-import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 
 import java.time.Duration;
@@ -59,6 +58,7 @@ public final class Controller implements AutoCloseable {
         UseWatch use = new UseWatch(loop);
         AgentService agents = new AgentService(loop, store, use, store.beginEpoch());
         eventLogs = new EventLogs(loop.snapshot(), history, loop.now());
+        Gate gate = new Gate(audience, loop, history);
         ControllerService commands =
                 new ControllerService(
                         loop,
@@ -67,20 +67,16 @@ public final class Controller implements AutoCloseable {
                         waiters,
                         agents,
                         use,
-                        eventLogs);
-        Identity identity = new Identity(audience.ownerUid());
+                        new Intake(loop, allocator, eventLogs, gate));
         services =
                 List.of(
                         agents.bindService(),
-                        ServerInterceptors.intercept(new UsageService(loop, history), identity),
-                        ServerInterceptors.intercept(
-                                ListJobs.servedBy(commands::list, commands.bindService()),
-                                identity),
-                        ServerInterceptors.intercept(
-                                new LeaseService(loop, allocator, history), identity),
-                        ServerInterceptors.intercept(
-                                new PolicyService(loop, allocator, history, loop.meter()),
-                                identity));
+                        gate.before(new UsageService(loop, history).bindService()),
+                        gate.before(ListJobs.servedBy(commands::list, commands.bindService())),
+                        gate.before(new LeaseService(loop, allocator, history).bindService()),
+                        gate.before(
+                                new PolicyService(loop, allocator, history, loop.meter())
+                                        .bindService()));
         SchedulerState inherited = loop.snapshot();
         notifier = new Notifier(inherited, history);
         loop.start(

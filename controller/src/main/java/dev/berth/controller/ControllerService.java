@@ -4,8 +4,8 @@ import static dev.berth.controller.Calls.answerLater;
 import static dev.berth.controller.Calls.answerNow;
 import static dev.berth.controller.Calls.untilCancelled;
 
-import dev.berth.controller.eventlog.EventLogs;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.ConditionsWire;
 import dev.berth.protocol.JobListing;
@@ -16,6 +16,7 @@ import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
+import dev.berth.protocol.wire.CallerMessage;
 import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ClusterViewMessage;
 import dev.berth.protocol.wire.ControllerGrpc;
@@ -33,6 +34,7 @@ import dev.berth.protocol.wire.RehearseResult;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ReleaseCall;
 import dev.berth.protocol.wire.RequeueCall;
+import dev.berth.protocol.wire.ShowCallerCall;
 import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
@@ -46,16 +48,21 @@ import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.JobEdit;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 
+import io.grpc.Context;
+import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -83,8 +90,8 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
             Waiters waiters,
             AgentService agents,
             UseWatch use,
-            EventLogs eventLogs) {
-        intake = new Intake(loop, allocator, eventLogs);
+            Intake intake) {
+        this.intake = intake;
         this.use = use;
         this.loop = loop;
         this.allocator = allocator;
@@ -142,7 +149,14 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                     JobEdit edit = ConditionsWire.decode(call.getEdit());
                     Limits.checkName(edit.name().orElse(""));
                     Limits.check(edit.labels(), edit.dependencies().orElse(Dependencies.NONE));
-                    return changed(new Input.Edit(ConditionsWire.decode(call.getTarget()), edit));
+                    JobTarget target = ConditionsWire.decode(call.getTarget());
+                    return changed(
+                            new Input.Edit(
+                                    target,
+                                    edit,
+                                    edit.held().orElse(false)
+                                            && !call.getOwnerMayRelease()
+                                            && isAnothers(target.id())));
                 });
     }
 
@@ -155,11 +169,18 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                 new Input.Requeue(
                                         ConditionsWire.decode(call.getTarget()),
                                         call.getHold(),
-                                        call.getOnlyUnfinished())));
+                                        call.getOnlyUnfinished(),
+                                        call.getHold() && isAnothers(call.getTarget().getId()))));
+    }
+
+    private boolean isAnothers(long job) {
+        return queries.owner(job)
+                .filter(owner -> owner.uid() != Identity.caller().uid())
+                .isPresent();
     }
 
     private CompletableFuture<ChangeResult> changed(Input input) {
-        return loop.send(input).thenApply(Calls::changeResult);
+        return loop.send(Identity.asked(input)).thenApply(Calls::changeResult);
     }
 
     @Override
@@ -184,12 +205,27 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     }
 
     private CompletableFuture<SignalResult> signalled(Input input) {
-        return loop.send(input)
+        return loop.send(Identity.asked(input))
                 .thenApply(
-                        reply ->
-                                SignalResult.newBuilder()
-                                        .setWasActive(reply instanceof Reply.Done)
-                                        .build());
+                        reply -> {
+                            if (reply instanceof Reply.Refused(Refusal reason, String detail)
+                                    && reason == Refusal.ACCESS) {
+                                throw Identity.denial(detail);
+                            }
+                            return SignalResult.newBuilder()
+                                    .setWasActive(reply instanceof Reply.Done)
+                                    .build();
+                        });
+    }
+
+    @Override
+    public void showCaller(ShowCallerCall call, StreamObserver<CallerMessage> answer) {
+        answerNow(
+                answer,
+                () ->
+                        CallerMessage.newBuilder()
+                                .setAdministrator(Identity.isAdministrator())
+                                .build());
     }
 
     @Override
@@ -236,39 +272,46 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                             (long) call.getIdsCount() + call.getNamesCount() + call.getUsersCount(),
                             Limits.QUERY_TERMS,
                             "ids, names and users in one query");
-                    return queries.list(QueryWire.decode(call));
+                    return Privacy.ofCaller().shown(queries.list(QueryWire.decode(call)));
                 });
     }
 
     @Override
     public void await(AwaitCall call, StreamObserver<JobListingMessage> answer) {
         StepId step = StepWire.decode(call.getStep());
+        Privacy privacy = Privacy.ofCaller();
         answerLater(
                 answer,
                 () ->
-                        untilCancelled(answer, waiters.await(step, call.getUntilEnd()))
+                        untilCancelled(
+                                        answer,
+                                        waiters.await(step, call.getUntilEnd(), Identity.caller()))
                                 .thenApplyAsync(
                                         _ ->
                                                 QueryWire.encode(
-                                                        queries.one(step, call.getUntilEnd())),
+                                                        privacy.shown(
+                                                                queries.one(
+                                                                        step, call.getUntilEnd()))),
                                         OFF_THE_LOOP));
     }
 
     @Override
     public void showCluster(ShowClusterCall call, StreamObserver<ClusterViewMessage> answer) {
         ClusterView view = loop.snapshot().ledger().view();
+        List<HostView> hosts =
+                call.getHostsCount() == 0
+                        ? view.hosts()
+                        : call.getHostsList().stream()
+                                .distinct()
+                                .filter(view::contains)
+                                .map(view::host)
+                                .toList();
         answerNow(
                 answer,
                 () ->
-                        call.getHostsCount() == 0
-                                ? QueryWire.encode(view)
-                                : QueryWire.encode(
-                                        view,
-                                        call.getHostsList().stream()
-                                                .distinct()
-                                                .filter(view::contains)
-                                                .map(view::host)
-                                                .toList()));
+                        Identity.isAdministrator()
+                                ? QueryWire.encodeWithSecrets(view, hosts)
+                                : QueryWire.encode(view, hosts));
     }
 
     @Override
@@ -331,7 +374,10 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                                                 line.getNumber(),
                                                                 JobWire.decode(line.getSpec())))
                                                 .at(loop.now())));
-                        // Other commands share this thread's carrier.
+                        if (Context.current().isCancelled()) {
+                            throw Status.CANCELLED.asRuntimeException();
+                        }
+                        // On a personal instance, other commands share this thread's carrier.
                         LockSupport.parkNanos(1);
                     }
                     return result.build();

@@ -7,6 +7,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.wire.UserMessage;
+import dev.berth.scheduler.Input;
 import dev.berth.scheduler.job.User;
 
 import io.grpc.Context;
@@ -16,48 +17,77 @@ import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 
-import java.util.Optional;
-
-/** Admits the calls of a personal instance's owner, and no others. */
+/** Establishes whose call it is, for the services to ask. */
 final class Identity implements ServerInterceptor {
-    private static final Context.Key<User> CALLER = Context.key("caller");
+    private record Caller(User user, boolean isAdministrator) {}
 
-    private final long ownerUid;
+    private static final Context.Key<Caller> CALLER = Context.key("caller");
 
-    Identity(long ownerUid) {
-        this.ownerUid = ownerUid;
+    private final Trust trust;
+
+    Identity(Trust trust) {
+        this.trust = trust;
     }
 
     /** Whose call this thread is serving. */
     static User caller() {
-        return requireNonNull(CALLER.get());
+        return requireNonNull(CALLER.get()).user();
+    }
+
+    /** The owner of a personal instance is its administrator. */
+    static boolean isAdministrator() {
+        return requireNonNull(CALLER.get()).isAdministrator();
+    }
+
+    /** {@code action} completes "only an administrator may", as in "drain a host". */
+    static void requireAdministrator(String action) {
+        if (!isAdministrator()) {
+            throw denial("only an administrator may " + action);
+        }
+    }
+
+    /** Whether the caller may see and do all that this owner may. */
+    static boolean actsFor(User owner) {
+        return isAdministrator() || caller().uid() == owner.uid();
+    }
+
+    /** The input as this caller's, for the scheduler to hold against their rights. */
+    static Input asked(Input input) {
+        return isAdministrator() ? input : new Input.Restricted(caller(), input);
+    }
+
+    static StatusRuntimeException denial(String why) {
+        return Status.PERMISSION_DENIED.withDescription(why).asRuntimeException();
     }
 
     @Override
     public <C, R> ServerCall.Listener<C> interceptCall(
             ServerCall<C, R> call, Metadata headers, ServerCallHandler<C, R> next) {
-        Optional<User> user = read(headers).filter(named -> named.uid() == ownerUid);
-        if (user.isEmpty()) {
-            call.close(
-                    Status.PERMISSION_DENIED.withDescription(
-                            "this personal instance serves only its owner; start your own with:"
-                                    + " berth up"),
-                    new Metadata());
-            return new ServerCall.Listener<>() {};
+        User user;
+        try {
+            user = trust.believed(claimed(headers), Peer.current());
+        } catch (StatusRuntimeException refusal) {
+            return Calls.refuse(call, refusal.getStatus());
         }
         return Contexts.interceptCall(
-                Context.current().withValue(CALLER, user.get()), call, headers, next);
+                Context.current().withValue(CALLER, new Caller(user, trust.isAdministrator(user))),
+                call,
+                headers,
+                next);
     }
 
-    private static Optional<User> read(Metadata headers) {
+    private static User claimed(Metadata headers) {
         byte[] header = headers.get(ControllerClient.USER_HEADER);
+        Status nameless = Status.UNAUTHENTICATED.withDescription("the call names no user");
+        if (header == null) {
+            throw nameless.asRuntimeException();
+        }
         try {
-            return header == null
-                    ? Optional.empty()
-                    : Optional.of(JobWire.decode(UserMessage.parseFrom(header)));
-        } catch (InvalidProtocolBufferException _) {
-            return Optional.empty();
+            return JobWire.decode(UserMessage.parseFrom(header));
+        } catch (InvalidProtocolBufferException fault) {
+            throw nameless.withCause(fault).asRuntimeException();
         }
     }
 }

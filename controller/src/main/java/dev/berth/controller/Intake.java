@@ -24,6 +24,7 @@ import io.grpc.Status;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
 /**
  * Hands new jobs and steps to the event loop, and turns its reply into an acceptance or an
@@ -34,8 +35,10 @@ final class Intake {
     private final EventLoop loop;
     private final Allocator allocator;
     private final EventLogs eventLogs;
+    private final Gate gate;
 
-    Intake(EventLoop loop, Allocator allocator, EventLogs eventLogs) {
+    Intake(EventLoop loop, Allocator allocator, EventLogs eventLogs, Gate gate) {
+        this.gate = gate;
         this.loop = loop;
         this.allocator = allocator;
         this.eventLogs = eventLogs;
@@ -60,16 +63,18 @@ final class Intake {
                 Limits.ACTIVE_STEPS_OF_A_JOB,
                 "a job's waiting and running steps");
         Limits.checkName(spec.name());
+        Limits.check(spec.program());
         Submissions submissions = new Submissions();
         Program program = submissions.stored(spec.program(), call.getPayload());
         return admit(new Input.StartStep(call.getJob(), spec.withProgram(program)), submissions);
     }
 
     private CompletableFuture<AdmissionResult> admit(Input input, Submissions submissions) {
-        return loop.send(input, submissions.contents())
+        Executor searches = gate.searches();
+        return loop.send(Identity.asked(input), submissions.contents())
                 .thenCompose(
                         reply ->
-                                admission(input, reply)
+                                admission(input, reply, searches)
                                         .thenCombine(logged(reply), (result, _) -> result));
     }
 
@@ -95,7 +100,8 @@ final class Intake {
         };
     }
 
-    private CompletableFuture<AdmissionResult> admission(Input asked, Reply reply) {
+    private CompletableFuture<AdmissionResult> admission(
+            Input asked, Reply reply, Executor searches) {
         return switch (reply) {
             case Reply.JobAccepted(Job job) ->
                     accepted(job.mainStep(), loop.snapshot().job(job.id()).orElse(job).state());
@@ -107,7 +113,7 @@ final class Intake {
                                             .setUnplaceable(
                                                     QueryWire.encode(explain(asked, refusal)))
                                             .build(),
-                            Thread::startVirtualThread);
+                            searches);
             case Reply.Refused refused ->
                     CompletableFuture.completedFuture(
                             AdmissionResult.newBuilder()

@@ -86,7 +86,9 @@ final class LeaseService extends LeasesGrpc.LeasesImplBase {
     }
 
     private void change(StreamObserver<LeaseResult> answer, Supplier<Input> input) {
-        answerLater(answer, () -> loop.send(input.get()).thenApply(LeaseService::result));
+        answerLater(
+                answer,
+                () -> loop.send(Identity.asked(input.get())).thenApply(LeaseService::result));
     }
 
     private static LeaseResult result(Reply reply) {
@@ -142,7 +144,11 @@ final class LeaseService extends LeasesGrpc.LeasesImplBase {
                         ended.forEach(lease -> leases.put(lease.id(), lease));
                     }
                     return LeaseWire.encode(
-                            new LeaseListing(List.copyOf(leases.values()), loop.now()));
+                            new LeaseListing(
+                                    leases.values().stream()
+                                            .map(Privacy.ofCaller()::shown)
+                                            .toList(),
+                                    loop.now()));
                 });
     }
 }

@@ -4,6 +4,8 @@ import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Policy;
 import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Streams;
 import dev.berth.scheduler.lease.LeasePart;
 import dev.berth.scheduler.lease.LeaseSpec;
 import dev.berth.scheduler.policy.Project;
@@ -13,6 +15,7 @@ import io.grpc.Status;
 
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,7 +24,7 @@ import java.util.regex.Pattern;
 final class Limits {
     static final int PAYLOAD_BYTES = 4 << 20;
     static final int NAME_LENGTH = 1024;
-    static final int ACTIVE_JOBS = 1_000_000;
+    static final int JOBS_IN_A_QUERY = 1_000_000;
     static final int ACTIVE_STEPS_OF_A_JOB = 10_000;
     static final int QUERY_TERMS = 10_000;
     static final int DRY_RUN_LINES = 10_000;
@@ -33,6 +36,19 @@ final class Limits {
     static final int JOBS_TOGETHER = 20_000;
     static final int BYTES_TOGETHER = 64 << 20;
     static final int HOST_PREFERENCES = 64;
+    static final int MESSAGE_BYTES = 256 << 20;
+
+    /** One user's listings, and likewise their searches. */
+    static final int QUERIES_AT_ONCE = 2;
+
+    static final int WAITING_QUERIES = 2048;
+    static final Status TOO_MANY_QUERIES =
+            Status.RESOURCE_EXHAUSTED.withDescription(
+                    "you have "
+                            + WAITING_QUERIES
+                            + " queries waiting, which is the limit; try again when some are"
+                            + " answered");
+
     private static final int DESCRIPTION_LENGTH = 64 << 10;
     private static final int PATH_LENGTH = 4096;
     private static final int DEPENDENCIES = 10_000;
@@ -68,6 +84,24 @@ final class Limits {
     static void check(Map<JobSpec.Label, String> labels, Dependencies dependencies) {
         checkLabels(labels);
         check(dependencies.terms().size(), DEPENDENCIES, "a job's dependencies");
+    }
+
+    static void check(Program program) {
+        long characters = 0;
+        for (String argument : program.arguments()) {
+            characters += argument.length() + 1;
+        }
+        check(characters, PAYLOAD_BYTES, "the length of a command line");
+        Streams streams = program.streams();
+        for (String path :
+                List.of(
+                        program.directory(),
+                        streams.input(),
+                        streams.output(),
+                        streams.error(),
+                        program.setup().image())) {
+            check(path.length(), PATH_LENGTH, "the length of a path");
+        }
     }
 
     private static void checkLabels(Map<JobSpec.Label, String> labels) {

@@ -81,7 +81,7 @@ final class PolicyService extends PoliciesGrpc.PoliciesImplBase {
         answerNow(
                 answer,
                 () -> {
-                    Limits.check(call.getJobsCount(), Limits.ACTIVE_JOBS, "jobs in one query");
+                    Limits.check(call.getJobsCount(), Limits.JOBS_IN_A_QUERY, "jobs in one query");
                     SchedulerState state = loop.snapshot();
                     Priorities priorities = new Priorities(state, loop.now());
                     Stream<Job> jobs =

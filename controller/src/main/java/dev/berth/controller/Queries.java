@@ -10,10 +10,12 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.User;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -100,6 +102,12 @@ final class Queries {
                         : state.job(id.job()).or(() -> history.job(id.job())).stream().toList(),
                 step,
                 false);
+    }
+
+    /** Of a job or an array, if there ever was one with this id. */
+    Optional<User> owner(long id) {
+        SchedulerState state = loop.snapshot();
+        return state.job(id).or(() -> history.job(id)).map(Job::user);
     }
 
     private JobListing listing(

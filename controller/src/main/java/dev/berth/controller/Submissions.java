@@ -7,6 +7,7 @@ import dev.berth.protocol.JobWire;
 import dev.berth.protocol.wire.PayloadMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.Setting;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
 
@@ -32,13 +33,15 @@ final class Submissions {
                     .asRuntimeException();
         }
         Limits.check(calls.size(), Limits.JOBS_TOGETHER, "jobs submitted together");
+        long most = Setting.MAX_JOBS.in(state.cluster());
         Limits.check(
                 (long) state.jobs().size() + calls.size(),
-                Limits.ACTIVE_JOBS,
+                most == 0 ? Long.MAX_VALUE : most,
                 "waiting and running jobs");
         List<JobSpec> specs = new ArrayList<>();
         for (SubmitCall call : calls) {
-            JobSpec spec = JobWire.decode(call.getSpec());
+            JobSpec spec = withinRights(JobWire.decode(call.getSpec()));
+            Limits.check(spec.program());
             Limits.checkName(spec.name());
             Limits.check(spec.labels(), spec.conditions().dependencies());
             Limits.check(
@@ -57,6 +60,18 @@ final class Submissions {
                                                     before.environmentHash())));
         }
         return specs;
+    }
+
+    /**
+     * HTCondor lets anyone set a priority, so one that would pass other users' jobs is lowered
+     * rather than refused.
+     */
+    private static JobSpec withinRights(JobSpec spec) {
+        return spec.conditions().nice() < 0
+                        && !spec.label(JobSpec.Label.DESCRIPTION).isEmpty()
+                        && !Identity.isAdministrator()
+                ? spec.withConditions(spec.conditions().withNice(0))
+                : spec;
     }
 
     /** The program, naming its payload. */

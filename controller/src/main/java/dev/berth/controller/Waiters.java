@@ -6,6 +6,7 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.User;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The calls that wait for a step to start or to end. Thread-safe. */
 final class Waiters {
-    private record Waiter(StepId step, boolean untilEnd, CompletableFuture<Void> done) {
+    private record Waiter(StepId step, boolean untilEnd, User user, CompletableFuture<Void> done) {
         boolean isSatisfiedBy(SchedulerState state) {
             if (untilEnd && step.number() == StepId.BATCH && state.isActiveArray(step.job())) {
                 return false;
@@ -51,8 +52,8 @@ final class Waiters {
     }
 
     /** Cancelling the future gives up the wait. */
-    CompletableFuture<Void> await(StepId step, boolean untilEnd) {
-        Waiter waiter = new Waiter(step, untilEnd, new CompletableFuture<>());
+    CompletableFuture<Void> await(StepId step, boolean untilEnd, User user) {
+        Waiter waiter = new Waiter(step, untilEnd, user, new CompletableFuture<>());
         synchronized (this) {
             byStep.computeIfAbsent(Key.of(step), _ -> new HashSet<>()).add(waiter);
         }
@@ -61,8 +62,11 @@ final class Waiters {
         return waiter.done();
     }
 
+    /** Whether its owner waits for it. Anyone else is only watching. */
     synchronized boolean isAwaited(StepId step) {
-        return byStep.containsKey(Key.of(step));
+        long owner = loop.snapshot().job(step.job()).map(job -> job.user().uid()).orElse(-1L);
+        return byStep.getOrDefault(Key.of(step), Set.of()).stream()
+                .anyMatch(waiter -> waiter.user().uid() == owner);
     }
 
     private synchronized void remove(Waiter waiter) {

@@ -36,6 +36,7 @@ public final class ConditionsWire {
         ConditionsMessage.Builder message =
                 ConditionsMessage.newBuilder()
                         .setHeld(conditions.held())
+                        .setHeldByAdministrator(conditions.heldByAdministrator())
                         .setDependencies(encode(conditions.dependencies()))
                         .setCancelIfNeverMet(conditions.cancelIfNeverMet())
                         .setNice(conditions.nice())
@@ -69,7 +70,8 @@ public final class ConditionsWire {
                                         Duration.ofMillis(warning.getAheadMillis()),
                                         warning.getToScript()))
                         : Optional.empty(),
-                !message.getNoRequeue());
+                !message.getNoRequeue(),
+                message.getHeldByAdministrator());
     }
 
     private static DependenciesMessage encode(Dependencies dependencies) {

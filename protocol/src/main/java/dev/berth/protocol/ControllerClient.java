@@ -19,6 +19,7 @@ import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ReleaseCall;
 import dev.berth.protocol.wire.RequeueCall;
+import dev.berth.protocol.wire.ShowCallerCall;
 import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
@@ -86,6 +87,10 @@ public final class ControllerClient {
 
     public User user() {
         return user;
+    }
+
+    public boolean isAdministrator() {
+        return call(stub::showCaller, ShowCallerCall.getDefaultInstance()).getAdministrator();
     }
 
     public LeaseClient leases() {
@@ -188,12 +193,18 @@ public final class ControllerClient {
 
     /** Returns why not, if no job of the target took the edit. */
     public Optional<Reply.Refused> edit(JobTarget target, JobEdit edit) {
+        return edit(target, edit, false);
+    }
+
+    /** An administrator's hold on another's job is otherwise for administrators to release. */
+    public Optional<Reply.Refused> edit(JobTarget target, JobEdit edit, boolean ownerMayRelease) {
         return refusal(
                 call(
                         stub::edit,
                         EditCall.newBuilder()
                                 .setTarget(ConditionsWire.encode(target))
                                 .setEdit(ConditionsWire.encode(edit))
+                                .setOwnerMayRelease(ownerMayRelease)
                                 .build()));
     }
 

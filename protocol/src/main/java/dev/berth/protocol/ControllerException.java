@@ -22,4 +22,9 @@ public final class ControllerException extends RuntimeException {
     public boolean isBadInput() {
         return code == Status.Code.INVALID_ARGUMENT;
     }
+
+    /** Whether the caller may not do this. */
+    public boolean isDenial() {
+        return code == Status.Code.PERMISSION_DENIED;
+    }
 }

@@ -20,6 +20,7 @@ import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.Setting;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
@@ -108,8 +109,16 @@ public final class QueryWire {
         return encode(view, view.hosts());
     }
 
-    /** Only some of the view's hosts. */
+    /**
+     * Only some of the view's hosts. The webhook's address, which is often a secret, is left out.
+     */
     public static ClusterViewMessage encode(ClusterView view, List<HostView> hosts) {
+        ClusterViewMessage.Builder message = encodeWithSecrets(view, hosts).toBuilder();
+        message.getSiteBuilder().getSettingsBuilder().removeCarried(Setting.WEBHOOK.name());
+        return message.build();
+    }
+
+    public static ClusterViewMessage encodeWithSecrets(ClusterView view, List<HostView> hosts) {
         return ClusterViewMessage.newBuilder()
                 .setNested(view.isNested())
                 .setSite(ClusterWire.encode(view.cluster().withHosts(List.of())))

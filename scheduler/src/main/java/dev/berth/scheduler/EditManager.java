@@ -2,6 +2,7 @@ package dev.berth.scheduler;
 
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
+import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
@@ -34,12 +35,14 @@ final class EditManager {
         this.ends = ends;
     }
 
-    Reply edit(Change change, JobTarget target, JobEdit edit) {
+    Reply edit(Change change, Input.Edit input) {
+        JobTarget target = input.target();
+        JobEdit edit = input.edit();
         List<Job> found = change.state().jobs(target);
         if (found.isEmpty()) {
             return absent(change, target);
         }
-        Reply reply = forEach(found, job -> edit(change, job, target, edit));
+        Reply reply = forEach(found, job -> edit(change, job, input));
         if (reply instanceof Reply.Done && edit.throttle().isPresent()) {
             for (Job job : change.state().jobs(new JobTarget.Whole(found.getFirst().family()))) {
                 change.save(job.with(job.spec().withArray(edit.applyTo(job.spec()).array())));
@@ -48,7 +51,8 @@ final class EditManager {
         return reply;
     }
 
-    private Optional<Reply> edit(Change change, Job job, JobTarget target, JobEdit edit) {
+    private Optional<Reply> edit(Change change, Job job, Input.Edit input) {
+        JobEdit edit = input.edit();
         boolean waits = job.state() == State.PENDING;
         if (!waits && edit.needsWaitingJob()) {
             return refused(Refusal.NOT_WAITING, "job " + job.id() + " has started");
@@ -84,7 +88,11 @@ final class EditManager {
             return refusal;
         }
         if (waits) {
-            DependencyManager.review(change, change.part(job, target).with(spec));
+            DependencyManager.review(
+                    change,
+                    change.part(job, input.target())
+                            .with(spec)
+                            .with(imposedIf(input.imposed(), spec.conditions())));
         } else {
             // A warning that was given for the old limit is due again for the new one.
             change.save(
@@ -183,10 +191,10 @@ final class EditManager {
         }
         return found.isEmpty()
                 ? absent(change, target)
-                : forEach(found, job -> requeue(change, job, target, input.hold()));
+                : forEach(found, job -> requeue(change, job, input));
     }
 
-    private Optional<Reply> requeue(Change change, Job job, JobTarget target, boolean hold) {
+    private Optional<Reply> requeue(Change change, Job job, Input.Requeue input) {
         if (!job.spec().program().isBatch()) {
             return refused(Refusal.NOT_BATCH, "job " + job.id() + " is not a batch job");
         }
@@ -201,13 +209,22 @@ final class EditManager {
         if (job.state() == State.PENDING) {
             return refused(Refusal.STILL_WAITING, "job " + job.id() + " has not started");
         }
-        Job next = change.part(job, target).with(job.spec().conditions().withHeld(hold));
+        Job next =
+                change.part(job, input.target())
+                        .with(
+                                imposedIf(
+                                        input.imposed(),
+                                        job.spec().conditions().withHeld(input.hold())));
         if (job.state().isFinal()) {
             DependencyManager.review(change, next.again(change.now()));
         } else {
             ends.stop(change, next, Outcome.of(State.REQUEUED, ""), Signals.TERMINATE);
         }
         return Optional.empty();
+    }
+
+    private static Conditions imposedIf(boolean imposed, Conditions conditions) {
+        return imposed ? conditions.withHeldByAdministrator(true) : conditions;
     }
 
     private static Reply forEach(List<Job> jobs, Function<Job, Optional<Reply>> attempt) {

@@ -21,8 +21,13 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 
-/** All that can happen to the scheduler. Whoever sends one has already authorised it. */
+/** All that can happen to the scheduler. All but a {@link Restricted} one is already authorised. */
 public sealed interface Input {
+    /**
+     * The input of a user who is no administrator, which is refused unless it is theirs to give.
+     */
+    record Restricted(User user, Input input) implements Input {}
+
     record Submit(User user, JobSpec spec) implements Input {}
 
     /**
@@ -52,15 +57,26 @@ public sealed interface Input {
         EVERYTHING
     }
 
-    record Edit(JobTarget target, JobEdit edit) implements Input {}
+    /** A hold that is {@code imposed} is one that only an administrator may release. */
+    record Edit(JobTarget target, JobEdit edit, boolean imposed) implements Input {
+        public Edit(JobTarget target, JobEdit edit) {
+            this(target, edit, false);
+        }
+    }
 
     /**
      * Stops batch jobs, or takes ones that ended lately, and has them wait to run again under the
      * same ids.
      *
      * @param onlyUnfinished leaves alone any that has ended or is ending
+     * @param imposed as for an {@link Edit}
      */
-    record Requeue(JobTarget target, boolean hold, boolean onlyUnfinished) implements Input {}
+    record Requeue(JobTarget target, boolean hold, boolean onlyUnfinished, boolean imposed)
+            implements Input {
+        public Requeue(JobTarget target, boolean hold, boolean onlyUnfinished) {
+            this(target, hold, onlyUnfinished, false);
+        }
+    }
 
     /** Ends a job that only held hardware, with the status of the command that used it. */
     record Release(long job, Exit exit) implements Input {}

@@ -4,6 +4,7 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 
+import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
  *
  * @param waiting for each lease, and under no name for the cluster itself
  * @param inLease the jobs that name each lease
+ * @param backlogs by uid
  */
 record Queue(
         TreePMap<Long, Job> jobs,
@@ -25,6 +27,7 @@ record Queue(
         PMap<String, TreePSet<Long>> inLease,
         ActiveArrays arrays,
         Dependents dependents,
+        PMap<Long, Backlog> backlogs,
         long lastJobId) {
     static Queue after(long lastJobId) {
         return new Queue(
@@ -33,6 +36,7 @@ record Queue(
                 HashTreePMap.empty(),
                 ActiveArrays.NONE,
                 Dependents.NONE,
+                HashTreePMap.empty(),
                 lastJobId);
     }
 
@@ -59,7 +63,16 @@ record Queue(
                         !job.state().isFinal()),
                 parts,
                 dependents.replace(before, job),
+                backlogsWith(before, job),
                 Math.max(lastJobId, job.id()));
+    }
+
+    private PMap<Long, Backlog> backlogsWith(@Nullable Job before, Job job) {
+        long uid = job.user().uid();
+        Backlog backlog = backlogs.getOrDefault(uid, Backlog.NONE);
+        backlog = before == null ? backlog : backlog.minus(before.spec());
+        backlog = job.state().isFinal() ? backlog : backlog.plus(job.spec());
+        return backlog.records() == 0 ? backlogs.minus(uid) : backlogs.plus(uid, backlog);
     }
 
     private static TreePMap<String, WaitingJobs> file(

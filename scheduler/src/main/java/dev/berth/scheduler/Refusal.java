@@ -38,5 +38,7 @@ public enum Refusal {
     NOT_LEASE_USER,
     NAME_IN_USE,
     /** The hardware is not free for the time. */
-    NO_SLOT
+    NO_SLOT,
+    /** It is another's, or for an administrator to do. */
+    ACCESS
 }

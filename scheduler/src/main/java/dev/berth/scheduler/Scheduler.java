@@ -8,6 +8,7 @@ import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.User;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -38,15 +39,22 @@ public final class Scheduler {
     public Transition decide(SchedulerState state, Past past, Input input, Instant now) {
         // The store keeps milliseconds, and a state loaded from it must be the same state.
         Change change = new Change(state, past, now.truncatedTo(ChronoUnit.MILLIS));
+        if (input instanceof Input.Restricted(User user, Input asked)) {
+            return new Rights(change, user)
+                    .refusal(asked)
+                    .map(change::finish)
+                    .orElseGet(() -> decide(state, past, asked, now));
+        }
         Reply reply =
                 switch (input) {
+                    case Input.Restricted _ -> throw new AssertionError("decided above");
                     case Input.Submit submit -> starts.submit(change, submit.user(), submit.spec());
                     case Input.SubmitTogether submit ->
                             starts.submitTogether(change, submit.user(), submit.specs());
                     case Input.StartStep start -> steps.submit(change, start.job(), start.spec());
                     case Input.Cancel cancel -> ends.cancel(change, cancel);
                     case Input.Signal signal -> signal(change, signal);
-                    case Input.Edit edit -> edits.edit(change, edit.target(), edit.edit());
+                    case Input.Edit edit -> edits.edit(change, edit);
                     case Input.Requeue requeue -> edits.requeue(change, requeue);
                     case Input.Release(long job, Exit exit) ->
                             ends.end(

@@ -163,6 +163,10 @@ public final class SchedulerState {
         return queue.jobs(target);
     }
 
+    Backlog backlog(long uid) {
+        return queue.backlogs().getOrDefault(uid, Backlog.NONE);
+    }
+
     public Optional<Job> job(long id) {
         return Optional.ofNullable(queue.jobs().get(id));
     }

@@ -23,7 +23,11 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
         /** A host, and perhaps a port. */
         SERVER,
         MAIL_ADDRESS,
-        DOMAIN
+        DOMAIN,
+        /** Users by name or number, and groups after an at sign, with commas between. */
+        USERS,
+        /** A host list. */
+        HOSTS
     }
 
     public static final Setting<Long> FIRST_JOB_ID = number("first_job_id", 1);
@@ -56,6 +60,12 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
     public static final Setting<String> MAIL_FROM = text("mail_from", Kind.MAIL_ADDRESS, "berth");
     public static final Setting<String> MAIL_DOMAIN = text("mail_domain", Kind.DOMAIN, "localhost");
 
+    public static final Setting<String> ADMINISTRATORS = text("administrators", Kind.USERS, "");
+    public static final Setting<String> TRUSTED_HOSTS = text("trusted_hosts", Kind.HOSTS, "");
+    public static final Setting<Long> MAX_JOBS = number("max_jobs", 1_000_000);
+    public static final Setting<Long> JOBS_PER_USER = number("jobs_per_user", 200_000);
+    public static final Setting<Long> CALLS_PER_SECOND = number("requests_per_second", 2000);
+
     public static final List<Setting<?>> ALL =
             List.of(
                     FIRST_JOB_ID,
@@ -76,7 +86,12 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
                     WEBHOOK_SECRET_FILE,
                     MAIL_SERVER,
                     MAIL_FROM,
-                    MAIL_DOMAIN);
+                    MAIL_DOMAIN,
+                    ADMINISTRATORS,
+                    TRUSTED_HOSTS,
+                    MAX_JOBS,
+                    JOBS_PER_USER,
+                    CALLS_PER_SECOND);
 
     private static Setting<Long> number(String name, long fallback) {
         return new Setting<>(name, Kind.NUMBER, Long::valueOf, fallback);

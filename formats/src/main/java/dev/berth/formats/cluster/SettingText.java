@@ -2,6 +2,7 @@ package dev.berth.formats.cluster;
 
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.MailAddresses;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.Node;
@@ -10,8 +11,12 @@ import dev.berth.scheduler.Setting;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns a setting as people write it into the plain form that the cluster carries, and back. */
 final class SettingText {
@@ -44,17 +49,38 @@ final class SettingText {
                             MailAddresses::isAddress,
                             "a plain mail address, as in berth@example.org");
             case DOMAIN -> checked(node, MailAddresses::isDomain, "a domain, as in example.org");
+            case USERS -> joined(node, SettingText::users);
+            case HOSTS -> joined(node, text -> HostLists.compress(HostLists.expand(text)));
         };
     }
 
     static String write(Setting<?> setting, String plain) {
         return switch (setting.kind()) {
-            case NUMBER, PATH, SWITCH, URL, SERVER, MAIL_ADDRESS, DOMAIN -> plain;
+            case NUMBER, PATH, SWITCH, URL, SERVER, MAIL_ADDRESS, DOMAIN, USERS, HOSTS -> plain;
             case DURATION ->
                     plain.equals("0")
                             ? plain
                             : Durations.print(Duration.ofSeconds(Long.parseLong(plain)));
         };
+    }
+
+    private static String joined(Node node, Function<String, String> reader) {
+        return node.oneOrMore().stream()
+                .map(each -> each.read(reader))
+                .collect(Collectors.joining(","));
+    }
+
+    private static String users(String text) {
+        List<String> names =
+                Stream.of(text.split("[, ]", -1)).filter(name -> !name.isEmpty()).toList();
+        for (String name : names) {
+            if (!name.matches("@?\\w[\\w.@$-]*")) {
+                throw new BadInputException(
+                        Texts.quote(name)
+                                + " names no user or group; write a list like [ana, \"@wheel\"]");
+            }
+        }
+        return String.join(",", names);
     }
 
     private static String path(String text) {

@@ -13,6 +13,7 @@ import java.util.Optional;
  *     fail
  * @param nice the higher, the later it starts
  * @param requeueable whether it may be run again from the start; only a batch job ever is
+ * @param heldByAdministrator whether its owner may not release it
  */
 public record Conditions(
         boolean held,
@@ -22,7 +23,8 @@ public record Conditions(
         boolean cancelIfNeverMet,
         int nice,
         Optional<Warning> warning,
-        boolean requeueable) {
+        boolean requeueable,
+        boolean heldByAdministrator) {
     public static final Conditions NONE =
             new Conditions(
                     false,
@@ -47,18 +49,93 @@ public record Conditions(
         }
     }
 
+    public Conditions {
+        heldByAdministrator &= held;
+    }
+
+    public Conditions(
+            boolean held,
+            Optional<Instant> begin,
+            Optional<Instant> deadline,
+            Dependencies dependencies,
+            boolean cancelIfNeverMet,
+            int nice,
+            Optional<Warning> warning,
+            boolean requeueable) {
+        this(
+                held,
+                begin,
+                deadline,
+                dependencies,
+                cancelIfNeverMet,
+                nice,
+                warning,
+                requeueable,
+                false);
+    }
+
     public Conditions withHeld(boolean held) {
         return new Conditions(
-                held, begin, deadline, dependencies, cancelIfNeverMet, nice, warning, requeueable);
+                held,
+                begin,
+                deadline,
+                dependencies,
+                cancelIfNeverMet,
+                nice,
+                warning,
+                requeueable,
+                heldByAdministrator);
+    }
+
+    public Conditions withHeldByAdministrator(boolean heldByAdministrator) {
+        return new Conditions(
+                held,
+                begin,
+                deadline,
+                dependencies,
+                cancelIfNeverMet,
+                nice,
+                warning,
+                requeueable,
+                heldByAdministrator);
+    }
+
+    public Conditions withNice(int nice) {
+        return new Conditions(
+                held,
+                begin,
+                deadline,
+                dependencies,
+                cancelIfNeverMet,
+                nice,
+                warning,
+                requeueable,
+                heldByAdministrator);
     }
 
     public Conditions withBegin(Optional<Instant> begin) {
         return new Conditions(
-                held, begin, deadline, dependencies, cancelIfNeverMet, nice, warning, requeueable);
+                held,
+                begin,
+                deadline,
+                dependencies,
+                cancelIfNeverMet,
+                nice,
+                warning,
+                requeueable,
+                heldByAdministrator);
     }
 
     public Conditions withDependencies(Dependencies dependencies) {
         return new Conditions(
-                held, begin, deadline, dependencies, cancelIfNeverMet, nice, warning, requeueable);
+                held,
+                begin,
+                deadline,
+                dependencies,
+                cancelIfNeverMet,
+                nice,
+                warning,
+                requeueable,
+                heldByAdministrator);
     }
 }

@@ -84,7 +84,8 @@ public record JobEdit(
                         before.cancelIfNeverMet(),
                         nice.orElse(before.nice()),
                         before.warning(),
-                        requeueable.orElse(before.requeueable())),
+                        requeueable.orElse(before.requeueable()),
+                        before.heldByAdministrator()),
                 spec.array()
                         .map(
                                 array ->

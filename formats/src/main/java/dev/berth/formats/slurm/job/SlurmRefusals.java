@@ -107,7 +107,7 @@ public final class SlurmRefusals {
             case NOT_BATCH -> "Only batch jobs are accepted or processed";
             case PROJECT -> "Invalid account or account/partition combination specified";
             case QUALITY -> "Invalid qos specification";
-            case PERMISSION -> "Access/permission denied";
+            case PERMISSION, ACCESS -> "Access/permission denied";
             case QUOTA ->
                     "Job violates accounting/QOS policy (job submit limit, user's size and/or time"
                             + " limits)";
