@@ -1,5 +1,6 @@
 package dev.berth.controller;
 
+import dev.berth.controller.store.StoreException;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.scheduler.Reply;
@@ -66,6 +67,28 @@ final class Calls {
                 : ChangeResult.getDefaultInstance();
     }
 
+    /** Logs a write that failed, and words it for whoever asked for the change. */
+    static RuntimeException unsaved(RuntimeException failure) {
+        if (!(failure instanceof StoreException known)) {
+            LOG.error("Cannot commit", failure);
+            return Status.UNAVAILABLE
+                    .withDescription(
+                            "Berth cannot save its state, so nothing was changed. See daemon.log")
+                    .asRuntimeException();
+        }
+        LOG.error("Cannot commit: {}", known.getMessage());
+        Status status =
+                known.isOutcomeUnknown()
+                        ? Status.UNKNOWN.withDescription(
+                                "this may or may not have been saved, so look before you repeat it:"
+                                        + " "
+                                        + known.getMessage())
+                        : Status.UNAVAILABLE.withDescription(
+                                "Berth cannot save its state, so nothing was changed: "
+                                        + known.getMessage());
+        return status.asRuntimeException();
+    }
+
     private static void fail(StreamObserver<?> answer, Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null
@@ -75,6 +98,11 @@ final class Calls {
             answer.onError(cause);
         } else if (cause instanceof RejectedExecutionException) {
             answer.onError(Limits.TOO_MANY_QUERIES.asRuntimeException());
+        } else if (cause instanceof StoreException known) {
+            answer.onError(
+                    (known.isOutcomeUnknown() ? Status.UNKNOWN : Status.UNAVAILABLE)
+                            .withDescription(known.getMessage())
+                            .asRuntimeException());
         } else if (!(cause instanceof CancellationException)) {
             LOG.error("A call failed", cause);
             answer.onError(Status.INTERNAL.asRuntimeException());

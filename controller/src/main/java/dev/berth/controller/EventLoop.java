@@ -252,13 +252,7 @@ final class EventLoop implements AutoCloseable {
     }
 
     private void refuse(List<Decided> decided, RuntimeException failure) {
-        LOG.error("Cannot commit", failure);
-        RuntimeException refusal =
-                Status.UNAVAILABLE
-                        .withDescription(
-                                "Berth cannot save its state, so nothing was changed. Is its disk"
-                                        + " full? See daemon.log")
-                        .asRuntimeException();
+        RuntimeException refusal = Calls.unsaved(failure);
         decided.forEach(each -> each.work().reply().completeExceptionally(refusal));
         try {
             committed = store.load(committed.described());

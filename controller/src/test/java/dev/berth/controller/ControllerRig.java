@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 
-import dev.berth.controller.store.SqliteStore;
+import dev.berth.controller.store.Database;
+import dev.berth.controller.store.Term;
 import dev.berth.formats.cluster.ClusterSources;
 import dev.berth.formats.inventory.Source;
 import dev.berth.formats.slurm.RequestFlags;
@@ -67,7 +68,8 @@ abstract class ControllerRig {
     ManagedChannel channel;
     ControllerClient client;
     private final BlockingQueue<OrderMessage> orders = new LinkedBlockingQueue<>();
-    private SqliteStore store;
+    private Database database;
+    private Term term;
     private Controller controller;
     private Server server;
     private StreamObserver<AgentMessage> agent;
@@ -88,11 +90,12 @@ abstract class ControllerRig {
     /** An agent's message has been taken when the call that sends it returns. */
     @BeforeEach
     void start() throws IOException {
-        store = new SqliteStore(file());
+        database = Database.open(file().toString());
+        term = database.tryLead("").orElseThrow();
         controller =
                 new Controller(
-                        store,
-                        store.history(),
+                        term.store(),
+                        term.history(),
                         cluster,
                         new Audience(OWNER.uid(), false),
                         () -> now);
@@ -112,7 +115,8 @@ abstract class ControllerRig {
         channel.shutdownNow();
         server.shutdownNow();
         controller.close();
-        store.close();
+        term.close();
+        database.close();
         orders.clear();
     }
 

@@ -3,7 +3,7 @@ package dev.berth.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.berth.controller.store.SqliteStore;
+import dev.berth.controller.store.Database;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Hardware;
@@ -120,7 +120,8 @@ final class ControllerTest extends ControllerRig {
     void stateFromANewerVersionIsRefusedUntouched() {
         submit(client, "one");
         execute("INSERT INTO migration (version) VALUES (999)");
-        assertThatThrownBy(() -> new SqliteStore(file())).hasMessageContaining("newer Berth");
+        assertThatThrownBy(() -> Database.open(file().toString()))
+                .hasMessageContaining("newer Berth");
         assertThat(count("job")).isEqualTo(1);
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.Resources;
 
-import dev.berth.controller.store.SqliteStore;
+import dev.berth.controller.store.Database;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.PolicyListing;
@@ -195,7 +195,7 @@ final class LeaseAndPolicyTest extends ControllerRig {
         Files.delete(file());
         String script =
                 Resources.toString(
-                        Resources.getResource(SqliteStore.class, "migration-1.sql"),
+                        Resources.getResource(Database.class, "migration-1.sql"),
                         StandardCharsets.UTF_8);
         database()
                 .useHandle(

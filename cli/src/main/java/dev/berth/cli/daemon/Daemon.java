@@ -12,7 +12,8 @@ import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.controller.Audience;
 import dev.berth.controller.Controller;
-import dev.berth.controller.store.SqliteStore;
+import dev.berth.controller.store.Database;
+import dev.berth.controller.store.Term;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.protocol.ControllerClient;
@@ -111,14 +112,16 @@ public final class Daemon {
         Thread.ofPlatform().daemon().start(() -> RequestFlags.parse("--gres=gpu:1"));
 
         Role role = Role.read(HOME);
-        SqliteStore store = new SqliteStore(HOME.database());
-        toClose.push(store);
-        Hosts hosts = hosts(emulate, store);
+        Database database = Database.open(HOME.database().toString());
+        toClose.push(database);
+        Term term = database.tryLead("").orElseThrow();
+        toClose.push(term);
+        Hosts hosts = hosts(emulate, term);
         long owner = Integer.toUnsignedLong((Integer) Files.getAttribute(HOME.pid(), "unix:uid"));
         Controller controller =
                 new Controller(
-                        store,
-                        store.history(),
+                        term.store(),
+                        term.history(),
                         hosts.view(),
                         new Audience(owner, role.multiUser()),
                         InstantSource.system());
@@ -170,11 +173,11 @@ public final class Daemon {
         }
     }
 
-    private static Hosts hosts(boolean emulate, SqliteStore store) throws IOException {
+    private static Hosts hosts(boolean emulate, Term term) throws IOException {
         if (emulate) {
             return Hosts.emulated(HOME.cluster(), List.of());
         }
-        if (Files.exists(HOME.cluster()) && store.hasActiveJobsOrLeases()) {
+        if (Files.exists(HOME.cluster()) && term.hasActiveJobsOrLeases()) {
             return Hosts.emulated(
                     HOME.cluster(),
                     List.of(

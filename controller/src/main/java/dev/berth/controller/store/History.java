@@ -8,7 +8,6 @@ import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.lease.Lease;
 
-import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.Query;
 
@@ -25,14 +24,14 @@ import java.util.Set;
 public final class History {
     private static final int IDS_PER_QUERY = 500;
 
-    private final Handle reader;
+    private final Link reader;
 
-    History(Handle reader) {
+    History(Link reader) {
         this.reader = reader;
     }
 
     /** The ended jobs that match, newest first, and no more than {@code limit}. */
-    public synchronized List<Job> jobs(JobQuery wanted, Instant endedSince, int limit) {
+    public List<Job> jobs(JobQuery wanted, Instant endedSince, int limit) {
         // With ids to go by, the plus sign keeps SQLite from choosing the index on the end.
         StringBuilder text = new StringBuilder("SELECT body FROM job WHERE ");
         text.append(
@@ -45,22 +44,29 @@ public final class History {
         if (!wanted.users().isEmpty()) {
             text.append(" AND (user_name IN (<users>) OR CAST(user_id AS TEXT) IN (<users>))");
         }
-        try (Query query = reader.createQuery(text + " ORDER BY ended DESC LIMIT :limit")) {
-            query.bind("since", endedSince.toEpochMilli()).bind("limit", limit);
-            bindUnlessEmpty(query, "ids", wanted.ids());
-            bindUnlessEmpty(query, "names", wanted.names());
-            bindUnlessEmpty(query, "users", wanted.users());
-            return query.map(Rows::job).list();
-        }
+        return reader.read(
+                handle -> {
+                    try (Query query =
+                            handle.createQuery(text + " ORDER BY ended DESC LIMIT :limit")) {
+                        query.bind("since", endedSince.toEpochMilli()).bind("limit", limit);
+                        bindUnlessEmpty(query, "ids", wanted.ids());
+                        bindUnlessEmpty(query, "names", storable(wanted.names()));
+                        bindUnlessEmpty(query, "users", storable(wanted.users()));
+                        return query.map(Rows::job).list();
+                    }
+                });
     }
 
     /** The last job to end at this time or before. */
-    public synchronized Optional<Job> lastEndedBy(Instant time) {
-        return reader.select(
-                        "SELECT body FROM job WHERE ended <= ? ORDER BY ended DESC LIMIT 1",
-                        time.toEpochMilli())
-                .map(Rows::job)
-                .findOne();
+    public Optional<Job> lastEndedBy(Instant time) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM job WHERE ended <= ? ORDER BY ended DESC"
+                                                + " LIMIT 1",
+                                        time.toEpochMilli())
+                                .map(Rows::job)
+                                .findOne());
     }
 
     /** A page, in order of id, of the jobs that had not ended by then, running ones included. */
@@ -72,91 +78,107 @@ public final class History {
         return page("lease", Rows::lease, id, since, limit);
     }
 
-    private synchronized <T> List<T> page(
-            String table, RowMapper<T> row, long id, Instant since, int limit) {
-        return reader.select(
-                        "SELECT body FROM "
-                                + table
-                                + " WHERE id > ? AND coalesce(ended >= ?, 1) ORDER BY id LIMIT ?",
-                        id,
-                        since.toEpochMilli(),
-                        limit)
-                .map(row)
-                .list();
+    private <T> List<T> page(String table, RowMapper<T> row, long id, Instant since, int limit) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM "
+                                                + table
+                                                + " WHERE id > ? AND coalesce(ended >= ?, TRUE)"
+                                                + " ORDER BY id LIMIT ?",
+                                        id,
+                                        since.toEpochMilli(),
+                                        limit)
+                                .map(row)
+                                .list());
     }
 
-    private static void bindUnlessEmpty(Query query, String name, Set<?> values) {
+    private static List<String> storable(Set<String> texts) {
+        return texts.stream().map(KeptStatements::storable).toList();
+    }
+
+    private static void bindUnlessEmpty(Query query, String name, Collection<?> values) {
         if (!values.isEmpty()) {
             query.bindList(name, values);
         }
     }
 
-    public synchronized Optional<Job> job(long id) {
+    public Optional<Job> job(long id) {
         return new StoredPast(reader).job(id);
     }
 
     /** The array's ended records that did not complete, and no more than {@code limit}. */
-    public synchronized List<Job> unsuccessful(long array, int limit) {
-        return reader.select(
-                        "SELECT body FROM job WHERE array_id = ? AND last_failed >= 0 LIMIT ?",
-                        array,
-                        limit)
-                .map(Rows::job)
-                .list();
+    public List<Job> unsuccessful(long array, int limit) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM job WHERE array_id = ? AND last_failed >="
+                                                + " 0 LIMIT ?",
+                                        array,
+                                        limit)
+                                .map(Rows::job)
+                                .list());
     }
 
     /** The ended steps of these jobs. */
-    public synchronized List<Step> steps(Collection<Long> jobs) {
+    public List<Step> steps(Collection<Long> jobs) {
         List<Step> steps = new ArrayList<>();
         for (List<Long> some : Iterables.partition(jobs, IDS_PER_QUERY)) {
             steps.addAll(
-                    reader.createQuery(
-                                    "SELECT body FROM step WHERE ended IS NOT NULL AND job IN"
-                                            + " (<jobs>)")
-                            .bindList("jobs", some)
-                            .map(Rows::step)
-                            .list());
+                    reader.read(
+                            handle ->
+                                    handle.createQuery(
+                                                    "SELECT body FROM step WHERE ended IS NOT NULL"
+                                                            + " AND job IN (<jobs>)")
+                                            .bindList("jobs", some)
+                                            .map(Rows::step)
+                                            .list()));
         }
         return steps;
     }
 
-    public synchronized Optional<Step> step(StepId id) {
-        return reader.select(
-                        "SELECT body FROM step WHERE ended IS NOT NULL AND job = ? AND attempt = ?"
-                                + " AND number = ?",
-                        id.job(),
-                        id.attempt(),
-                        id.number())
-                .map(Rows::step)
-                .findOne();
+    public Optional<Step> step(StepId id) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM step WHERE ended IS NOT NULL AND job = ?"
+                                                + " AND attempt = ? AND number = ?",
+                                        id.job(),
+                                        id.attempt(),
+                                        id.number())
+                                .map(Rows::step)
+                                .findOne());
     }
 
     /** The leases that ended since then, newest first, and no more than {@code limit}. */
-    public synchronized List<Lease> leases(Instant endedSince, int limit) {
-        return reader.select(
-                        "SELECT body FROM lease WHERE ended >= ? ORDER BY ended DESC LIMIT ?",
-                        endedSince.toEpochMilli(),
-                        limit)
-                .map(Rows::lease)
-                .list();
+    public List<Lease> leases(Instant endedSince, int limit) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM lease WHERE ended >= ? ORDER BY ended"
+                                                + " DESC LIMIT ?",
+                                        endedSince.toEpochMilli(),
+                                        limit)
+                                .map(Rows::lease)
+                                .list());
     }
 
     /**
      * By job, the measured use of those that ended since then: of the last {@code limit} to end.
      */
-    public synchronized Map<Long, Double> gpuSeconds(Instant endedSince, int limit) {
+    public Map<Long, Double> gpuSeconds(Instant endedSince, int limit) {
         Map<Long, Double> seconds = new HashMap<>();
-        reader.select(
-                        "SELECT gpu_use.* FROM job JOIN gpu_use ON gpu_use.job = job.id WHERE ended"
-                                + " >= ? ORDER BY ended DESC LIMIT ?",
-                        endedSince.toEpochMilli(),
-                        limit)
-                .map(Rows::use)
+        reader.read(
+                        handle ->
+                                handle.select(
+                                                "SELECT gpu_use.* FROM job JOIN gpu_use ON"
+                                                    + " gpu_use.job = job.id WHERE ended >= ? ORDER"
+                                                    + " BY ended DESC LIMIT ?",
+                                                endedSince.toEpochMilli(),
+                                                limit)
+                                        .map(Rows::use)
+                                        .list())
                 .forEach(use -> seconds.put(use.job(), use.gpuSeconds()));
         return seconds;
-    }
-
-    synchronized void close() {
-        reader.close();
     }
 }

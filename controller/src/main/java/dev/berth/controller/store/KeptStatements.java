@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,21 +22,43 @@ final class KeptStatements {
         this.connection = connection;
     }
 
-    void execute(String text, @Nullable Object... values) {
+    /**
+     * PostgreSQL's text cannot hold a NUL. A body keeps it; the column that repeats it does not.
+     */
+    static String storable(String text) {
+        return text.replace('\0', '\uFFFD');
+    }
+
+    static void bind(PreparedStatement statement, @Nullable Object... values) throws SQLException {
+        for (int position = 0; position < values.length; position++) {
+            Object value = values[position];
+            statement.setObject(
+                    position + 1, value instanceof String text ? storable(text) : value);
+        }
+    }
+
+    /** Returns how many rows it changed. */
+    int execute(String text, @Nullable Object... values) {
         try {
-            PreparedStatement statement = kept.get(text);
-            if (statement == null) {
-                statement = connection.prepareStatement(text);
-                kept.put(text, statement);
-            }
-            for (int position = 0; position < values.length; position++) {
-                statement.setObject(position + 1, values[position]);
-            }
-            statement.executeUpdate();
+            return bound(text, values).executeUpdate();
         } catch (SQLException failure) {
-            // The driver has discarded it.
-            kept.remove(text);
             throw new UnableToExecuteStatementException(failure, null);
         }
+    }
+
+    boolean finds(String query, Object... values) throws SQLException {
+        try (ResultSet rows = bound(query, values).executeQuery()) {
+            return rows.next();
+        }
+    }
+
+    private PreparedStatement bound(String text, @Nullable Object... values) throws SQLException {
+        PreparedStatement statement = kept.get(text);
+        if (statement == null) {
+            statement = connection.prepareStatement(text);
+            kept.put(text, statement);
+        }
+        bind(statement, values);
+        return statement;
     }
 }

@@ -11,10 +11,11 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * What the event loop needs of durable storage. Only its thread calls this. Any method may throw.
+ * What the event loop needs of durable storage. Only its thread calls this. Any method may throw a
+ * {@link StoreException}.
  */
 public interface Store {
-    /** Counts this start of the controller, and returns its number. */
+    /** Readies the store for a controller, and returns its term's fencing number. */
     long beginEpoch();
 
     /** The policy, and every lease, job and step that has not ended, on this cluster. */

@@ -23,37 +23,29 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.lease.Lease;
 
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
-/**
- * The store in one SQLite file. Its write-ahead log lets {@link History} read while commits go on.
- */
-public final class SqliteStore implements Store, AutoCloseable {
+/** The store in SQL that SQLite and PostgreSQL both take. */
+final class SqlStore implements Store {
     /**
      * Environments may hold secrets, so those that no job needs any more are removed after so many
      * ends.
      */
     private static final int ENDS_BETWEEN_SWEEPS = 1000;
 
-    private static final int BUSY_MILLIS = 5000;
     private static final int RECENT_BYTES = 1 << 20;
 
-    private final Handle writer;
-    private final KeptStatements statements;
-    private final PolicyTables policy;
-    private final History history;
+    private final Writer writer;
     private final Past past;
 
     /** Contents known to be stored. A run of submissions mostly repeats the same ones. */
@@ -66,27 +58,9 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     private long endsUntilSweep = ENDS_BETWEEN_SWEEPS;
 
-    /** Opens the file, creating or migrating it as needed. */
-    public SqliteStore(Path file) {
-        SQLiteConfig settings = new SQLiteConfig();
-        settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        settings.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        settings.setBusyTimeout(BUSY_MILLIS);
-        settings.setGetGeneratedKeys(false);
-        SQLiteDataSource source = new SQLiteDataSource(settings);
-        source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
-        Jdbi database = Jdbi.create(source);
-        writer = database.open();
-        statements = new KeptStatements(writer.getConnection());
-        policy = new PolicyTables(writer, statements);
-        past = new StoredPast(writer);
-        try {
-            Migrations.apply(writer);
-            history = new History(database.open());
-        } catch (RuntimeException failure) {
-            writer.close();
-            throw failure;
-        }
+    SqlStore(Writer writer) {
+        this.writer = writer;
+        past = new StoredPast(writer.link());
     }
 
     @Override
@@ -94,71 +68,80 @@ public final class SqliteStore implements Store, AutoCloseable {
         return past;
     }
 
-    public History history() {
-        return history;
-    }
-
     @Override
     public long beginEpoch() {
-        return writer.inTransaction(
-                handle -> {
-                    sweep(Duration.ZERO);
-                    handle.execute("UPDATE instance SET epoch = epoch + 1");
-                    return handle.createQuery("SELECT epoch FROM instance").mapTo(long.class).one();
-                });
+        sweepAll();
+        return writer.epoch();
     }
 
-    public boolean hasActiveJobsOrLeases() {
-        return writer.createQuery(
-                        "SELECT id FROM job WHERE ended IS NULL UNION ALL SELECT id FROM lease"
-                                + " WHERE ended IS NULL LIMIT 1")
-                .mapTo(long.class)
-                .findOne()
-                .isPresent();
+    void sweepAll() {
+        endsUntilSweep = writer.transact(session -> sweep(session.handle(), Duration.ZERO));
+    }
+
+    boolean hasActiveJobsOrLeases() {
+        return writer.link()
+                .read(
+                        handle ->
+                                handle.createQuery(
+                                                "SELECT id FROM job WHERE ended IS NULL UNION ALL"
+                                                    + " SELECT id FROM lease WHERE ended IS NULL"
+                                                    + " LIMIT 1")
+                                        .mapTo(long.class)
+                                        .findOne()
+                                        .isPresent());
     }
 
     @Override
     public SchedulerState load(ClusterView cluster) {
+        return writer.link().run(session -> load(session, cluster));
+    }
+
+    private static SchedulerState load(Link.Session session, ClusterView cluster) {
+        Handle handle = session.handle();
         SchedulerState bare =
-                SchedulerState.empty(cluster, lastId("job")).afterLease(lastId("lease"));
-        for (Event event : policy.load()) {
+                SchedulerState.empty(cluster, lastId(handle, "job"))
+                        .afterLease(lastId(handle, "lease"));
+        for (Event event : new PolicyTables(handle, session.statements()).load()) {
             bare = bare.apply(event);
         }
         SchedulerState fenced =
-                writer.createQuery("SELECT host, device, reason, until FROM fence")
+                handle.createQuery("SELECT host, device, reason, until FROM fence")
                         .map(Rows::fence)
                         .reduce(bare, (state, fence) -> state.apply(new Event.FenceSet(fence)));
         // Before the jobs, whose claims are carved from theirs.
         SchedulerState leased =
-                writer.createQuery("SELECT body FROM lease WHERE ended IS NULL ORDER BY id")
+                handle.createQuery("SELECT body FROM lease WHERE ended IS NULL ORDER BY id")
                         .map(Rows::lease)
                         .reduce(
                                 fenced,
                                 (state, lease) -> state.apply(new Event.LeaseChanged(lease)));
         SchedulerState jobs =
-                writer.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
+                handle.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
                         .map(Rows::job)
                         .reduce(leased, (state, job) -> state.apply(new Event.JobChanged(job)));
-        return writer.createQuery(
+        return handle.createQuery(
                         "SELECT step.body FROM job JOIN step ON step.job = job.id WHERE job.ended"
                                 + " IS NULL AND step.ended IS NULL")
                 .map(Rows::step)
                 .reduce(jobs, (state, step) -> state.apply(new Event.StepChanged(step)));
     }
 
-    private long lastId(String table) {
-        return writer.createQuery("SELECT coalesce(max(id), 0) FROM " + table)
-                .mapTo(long.class)
-                .one();
+    static long lastId(Handle handle, String table) {
+        return Math.max(
+                handle.select("SELECT coalesce(max(id), 0) FROM " + table).mapTo(long.class).one(),
+                handle.select("SELECT used_ids FROM instance").mapTo(long.class).one());
     }
 
     @Override
     public List<MeasuredUse> loadUse() {
-        return writer.createQuery(
-                        "SELECT gpu_use.* FROM job JOIN gpu_use ON gpu_use.job = job.id WHERE ended"
-                                + " IS NULL")
-                .map(Rows::use)
-                .list();
+        return writer.link()
+                .read(
+                        handle ->
+                                handle.createQuery(
+                                                "SELECT gpu_use.* FROM job JOIN gpu_use ON"
+                                                    + " gpu_use.job = job.id WHERE ended IS NULL")
+                                        .map(Rows::use)
+                                        .list());
     }
 
     @Override
@@ -179,30 +162,34 @@ public final class SqliteStore implements Store, AutoCloseable {
                 case Event.OfPolicy change -> ofPolicy.add(change);
             }
         }
-        try {
-            writer.useTransaction(
-                    _ -> {
-                        // Before the writes: a step that this group starts and ends is still
-                        // launched.
-                        if (endsUntilSweep <= 0) {
-                            sweep(Past.REQUEUE_WINDOW);
-                        }
-                        ofHosts.forEach(this::write);
-                        policy.write(ofPolicy);
-                        leases.values().forEach(lease -> write(lease, now));
-                        uses.forEach(this::write);
-                        contents.forEach(this::write);
-                        jobs.values().forEach(this::write);
-                        steps.values().forEach(this::write);
-                    });
-        } catch (RuntimeException failure) {
-
-            recent.invalidateAll();
-            throw failure;
+        long untilSweep =
+                writer.transact(
+                        session -> {
+                            KeptStatements statements = session.statements();
+                            // Before the writes: a step that this group starts and ends is still
+                            // launched.
+                            long left =
+                                    endsUntilSweep > 0
+                                            ? endsUntilSweep
+                                            : sweep(session.handle(), Past.REQUEUE_WINDOW);
+                            ofHosts.forEach(event -> write(statements, event));
+                            new PolicyTables(session.handle(), statements).write(ofPolicy);
+                            leases.values().forEach(lease -> write(statements, lease, now));
+                            uses.forEach(use -> write(statements, use));
+                            write(statements, contents);
+                            jobs.values().forEach(job -> write(statements, job));
+                            steps.values().forEach(step -> write(statements, step));
+                            return left;
+                        });
+        // Only now, since a transaction may fail or be tried again.
+        contents.forEach(content -> recent.put(content.hash(), content.bytes()));
+        for (Step step : steps.values()) {
+            untilSweep -= step.state().isFinal() ? 1 : 0;
         }
+        endsUntilSweep = untilSweep;
     }
 
-    private void write(Event.OfHost event) {
+    private static void write(KeptStatements statements, Event.OfHost event) {
         switch (event) {
             case Event.FenceSet(Fence fence) ->
                     statements.execute(
@@ -220,17 +207,19 @@ public final class SqliteStore implements Store, AutoCloseable {
         }
     }
 
-    private void write(Content content) {
-        if (recent.getIfPresent(content.hash()) == null) {
-            statements.execute(
-                    "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                    content.hash(),
-                    content.bytes().toByteArray());
-            recent.put(content.hash(), content.bytes());
+    private void write(KeptStatements statements, List<Content> contents) {
+        Set<String> written = new HashSet<>();
+        for (Content content : contents) {
+            if (recent.getIfPresent(content.hash()) == null && written.add(content.hash())) {
+                statements.execute(
+                        "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                        content.hash(),
+                        content.bytes().toByteArray());
+            }
         }
     }
 
-    private void write(Lease lease, Instant now) {
+    private static void write(KeptStatements statements, Lease lease, Instant now) {
         statements.execute(
                 "INSERT INTO lease (id, ended, body) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE"
                         + " SET ended = excluded.ended, body = excluded.body",
@@ -239,7 +228,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                 LeaseWire.encode(lease).toByteArray());
     }
 
-    private void write(MeasuredUse use) {
+    private static void write(KeptStatements statements, MeasuredUse use) {
         statements.execute(
                 "INSERT INTO gpu_use (job, attempt, seconds) VALUES (?, ?, ?) ON CONFLICT (job) DO"
                         + " UPDATE SET attempt = excluded.attempt, seconds = excluded.seconds",
@@ -248,7 +237,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                 use.gpuSeconds());
     }
 
-    private void write(Job job) {
+    static void write(KeptStatements statements, Job job) {
         if (job.attempt() > 0) {
             // A row tells of the job's latest run, and its measured use must be of the same one.
             statements.execute(
@@ -279,8 +268,7 @@ public final class SqliteStore implements Store, AutoCloseable {
                 failed.map(Indices::last).orElse(null));
     }
 
-    private void write(Step step) {
-        endsUntilSweep -= step.state().isFinal() ? 1 : 0;
+    static void write(KeptStatements statements, Step step) {
         statements.execute(
                 "INSERT INTO step (job, attempt, number, ended, environment_hash, body)"
                         + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (job, attempt, number) DO"
@@ -299,30 +287,31 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     /**
      * Spares those of jobs that ended within so long of the latest end, which may yet be requeued.
+     * Returns after how many ends the next is due.
      */
-    private void sweep(Duration spared) {
+    private long sweep(Handle handle, Duration spared) {
         long latest =
-                writer.createQuery("SELECT coalesce(max(ended), 0) FROM job")
+                handle.createQuery("SELECT coalesce(max(ended), 0) FROM job")
                         .mapTo(long.class)
                         .one();
         long since = latest - spared.toMillis();
         recent.invalidateAll();
-        writer.execute(
+        handle.execute(
                 """
-                DELETE FROM content WHERE hash NOT IN (
-                    SELECT script_hash FROM job WHERE ended IS NULL OR ended > ?
-                    UNION SELECT environment_hash FROM job WHERE ended IS NULL OR ended > ?
-                    UNION SELECT step.environment_hash FROM job JOIN step ON step.job = job.id
+                DELETE FROM content WHERE hash IN (
+                    SELECT hash FROM content
+                    EXCEPT SELECT script_hash FROM job WHERE ended IS NULL OR ended > ?
+                    EXCEPT SELECT environment_hash FROM job WHERE ended IS NULL OR ended > ?
+                    EXCEPT SELECT step.environment_hash FROM job JOIN step ON step.job = job.id
                         WHERE job.ended IS NULL AND step.ended IS NULL)
                 """,
                 since,
                 since);
         // A sweep reads every waiting job, so a long queue is swept less often.
-        endsUntilSweep =
-                ENDS_BETWEEN_SWEEPS
-                        + writer.createQuery("SELECT count(*) FROM job WHERE ended IS NULL")
-                                .mapTo(long.class)
-                                .one();
+        return ENDS_BETWEEN_SWEEPS
+                + handle.createQuery("SELECT count(*) FROM job WHERE ended IS NULL")
+                        .mapTo(long.class)
+                        .one();
     }
 
     @Override
@@ -331,17 +320,12 @@ public final class SqliteStore implements Store, AutoCloseable {
         return known != null
                 ? known
                 : ByteString.copyFrom(
-                        writer.createQuery("SELECT body FROM content WHERE hash = ?")
-                                .bind(0, hash)
-                                .mapTo(byte[].class)
-                                .one());
-    }
-
-    @Override
-    public void close() {
-        history.close();
-        try (writer) {
-            sweep(Duration.ZERO);
-        }
+                        writer.<byte[]>readOrEnd(
+                                handle ->
+                                        handle.createQuery(
+                                                        "SELECT body FROM content WHERE hash = ?")
+                                                .bind(0, hash)
+                                                .mapTo(byte[].class)
+                                                .one()));
     }
 }
