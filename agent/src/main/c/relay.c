@@ -53,8 +53,10 @@ void relay_notice(const Order *order, const char *line) {
     if (order->tasks[0].terminal) append(&text, "\r", 1);
     append(&text, "\n", 1);
     const Stream *errors = &order->tasks[0].streams[2];
-    if (errors->path) dprintf(errors->task_end, "%.*s", (int)text.size, text.data);
-    else add_piece(order->tasks, 2, text.data, text.size);
+    /* The file may be a named pipe that is full, and a notice must not hold up the stop that it tells of. */
+    struct pollfd room = {errors->task_end, POLLOUT, 0};
+    if (!errors->path) add_piece(order->tasks, 2, text.data, text.size);
+    else if (poll(&room, 1, 0) > 0) dprintf(errors->task_end, "%.*s", (int)text.size, text.data);
     free(text.data);
 }
 

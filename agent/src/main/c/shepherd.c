@@ -112,6 +112,7 @@ static bool reap(void) {
             if (task->ended || task->pid != pid) continue;
             task->ended = task_exited = true;
             task->status = status;
+            notice_out_of_memory(&order);
             if (status && order.stop_on_failure) stop(SIGTERM, "");
         }
     for (int t = 0; t < order.task_count; t++)
@@ -171,6 +172,7 @@ static void record_end(int record, const char *problem) {
     fprintf(file, "usage %lld %ld\n", cpu_millis, used.ru_maxrss);
     if (problem) fprintf(file, "problem %.*s\n", (int)strcspn(problem, "\n"), problem);
     if (order.host_unfit) fputs("unfit\n", file);
+    if (order.out_of_memory) fputs("out-of-memory\n", file);
     fprintf(file, "end %lld\n", end_time);
     fflush(file);
     /* An agent that is there has the end committed in a moment; otherwise this is the only copy. */
@@ -206,12 +208,10 @@ int main(int count, char **arguments) {
     int record = claim();
     if (record < 0) return 1;
 
-    char script_name[512];
-    snprintf(script_name, sizeof script_name, "%s.script", name);
-    const char *problem = start_tasks(&order, script_name);
+    const char *problem = start_tasks(&order);
     if (problem) stop(SIGKILL, "");
     watch(signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK));
-    if (order.script) unlink(script_name);
+    if (order.script_file) unlink(order.script_file);
     record_end(record, problem);
     return 0;
 }

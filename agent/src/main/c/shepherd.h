@@ -42,6 +42,13 @@ typedef struct {
 
 /* What to run on this host. LaunchOrder.java writes it. */
 typedef struct {
+    const char *user; /* a uid; NULL keeps the shepherd's own */
+    Strings groups; /* the user's, with the primary one first */
+    const char *script_file;
+    Strings cgroups; /* files that a task writes itself into */
+    const char *birthplace; /* a cgroup v2 folder; a task that is born in it needs none of those */
+    const char *memory_events, *memory_notice; /* the file that counts out-of-memory kills, and what to say of one */
+    bool out_of_memory;
     Strings arguments, environment;
     Strings wrapper; /* A command that is given the arguments to run. */
     Strings limits; /* each a resource's number and its soft limit */
@@ -57,7 +64,18 @@ typedef struct {
 /* tasks.c */
 void read_order(Order *order, const Buffer *text);
 /* Starts every task, or returns why it could not. */
-const char *start_tasks(Order *order, const char *script_name);
+const char *start_tasks(Order *order);
+
+/* confine.c */
+/* Until return_user, files are opened with the user's rights. The user still cannot signal or trace the shepherd. */
+bool borrow_user(const Order *order);
+void return_user(const Order *order);
+bool become_user(const Order *order);
+bool give_to_user(const Order *order, int file);
+pid_t fork_task(Order *order);
+/* Returns the one that it could not join, if any. */
+const char *join_cgroups(const Order *order);
+void notice_out_of_memory(Order *order);
 
 /* processes.c */
 void signal_descendants(int signal);

@@ -37,12 +37,30 @@ static Task *add_task(Order *order, int rank) {
     return task;
 }
 
-/* Each entry ends with a NUL. The submitter's variables come first, up to an empty entry. Each of the rest is a letter
- * and a value, and those after a 'T' describe that task. Of two variables with one name, the later counts,
+/* What is done with the shepherd's own rights comes before any text of the submitter's, which so cannot add to it. */
+static char *read_head(Order *order, char *entry) {
+    for (; *entry; entry += strlen(entry) + 1) {
+        char *value = entry + 1;
+        switch (*entry) {
+            case 'U': order->user = value; break;
+            case 'G': add(&order->groups, value); break;
+            case 'f': order->script_file = value; break;
+            case 'j': add(&order->cgroups, value); break;
+            case 'b': order->birthplace = value; break;
+            case 'o': order->memory_events = value; break;
+            case 'n': order->memory_notice = value; break;
+            case 'g': order->grace_seconds = atoi(value); break;
+        }
+    }
+    return entry + 1;
+}
+
+/* Each entry ends with a NUL. The head and then the submitter's variables each end with an empty entry. Each other entry
+ * is a letter and a value, and those after a 'T' describe that task. Of two variables with one name, the later counts,
  * and one without an equals sign removes the earlier. */
 void read_order(Order *order, const Buffer *text) {
     Task *task = NULL;
-    char *entry = text->data;
+    char *entry = read_head(order, text->data);
     for (; *entry; entry += strlen(entry) + 1) add(&order->environment, entry);
     for (; entry < text->data + text->size; entry += strlen(entry) + 1) {
         char *value = entry + 1;
@@ -53,7 +71,6 @@ void read_order(Order *order, const Buffer *text) {
             case 'w': add(&order->wrapper, value); break;
             case 's': order->script = value; break;
             case 'u': order->umask = atoi(value); break;
-            case 'g': order->grace_seconds = atoi(value); break;
             case '+': order->append_output = true; break;
             case 'l': order->whole_lines = true; break;
             case 'k': order->stop_on_failure = true; break;
@@ -107,8 +124,11 @@ static void set_number(const char *variable, int number) {
 }
 
 static _Noreturn void become_task(Order *order, Task *task) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int i = 0; i < 3; i++) dup2(task->streams[i].task_end, i);
+    const char *refused = join_cgroups(order);
+    if (refused) give_up("join the cgroup", refused);
+    if (!become_user(order)) give_up("become user", order->user);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* A change of user clears it. */
     if (!task->terminal) setpgid(0, 0); /* so that a task's `kill 0` spares the shepherd */
     else if (!terminal_take()) give_up("take", "the terminal");
     for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
@@ -147,8 +167,12 @@ static _Noreturn void become_task(Order *order, Task *task) {
 static const char *open_stream(const Order *order, Stream *stream, bool input) {
     if (stream->path) {
         int writing = O_WRONLY | O_CREAT | O_APPEND | (order->append_output ? 0 : O_TRUNC);
-        stream->task_end = open(stream->path, (input ? O_RDONLY : writing) | O_CLOEXEC | O_NOCTTY, 0666);
-        return stream->task_end < 0 ? failure("open", stream->path) : NULL;
+        /* A named pipe with nobody at its other end would hold the shepherd, and so the hardware, past every limit. */
+        int patience = order->user ? O_NONBLOCK : 0;
+        stream->task_end = open(stream->path, (input ? O_RDONLY : writing) | patience | O_CLOEXEC | O_NOCTTY, 0666);
+        if (stream->task_end < 0) return failure("open", stream->path);
+        fcntl(stream->task_end, F_SETFL, input ? 0 : O_APPEND);
+        return NULL;
     }
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0) return failure("make", "a pipe");
@@ -171,28 +195,34 @@ static const char *connect_task(const Order *order, Task *task) {
 }
 
 /* The script takes the place of the first argument. */
-static const char *write_script(Order *order, const char *name) {
-    int file = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
+static const char *write_script(Order *order) {
+    const char *name = order->script_file;
+    unlink(name);
+    int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
     ssize_t size = strlen(order->script);
-    if (file < 0 || write(file, order->script, size) != size || close(file) < 0) return failure("write", name);
-    order->arguments.items[0] = realpath(name, NULL);
-    return order->arguments.items[0] ? NULL : failure("find", name);
+    if (file < 0 || write(file, order->script, size) != size || !give_to_user(order, file) || close(file) < 0)
+        return failure("write", name);
+    order->arguments.items[0] = (char *)name;
+    return NULL;
 }
 
-static const char *prepare(Order *order, const char *script_name) {
-    const char *problem = order->script ? write_script(order, script_name) : NULL;
+static const char *prepare(Order *order) {
+    const char *problem = order->script && order->script_file ? write_script(order) : NULL;
+    if (!problem && !borrow_user(order)) problem = failure("become user", order->user);
     order->host_unfit = problem != NULL;
     umask(order->umask);
-    /* Every file is opened before any task starts, so that no truncation loses a task's output. */
+    /* Every file is opened before any task starts, so that no truncation loses a task's output. Pipes and the terminal
+     * are the user's too, so that /dev/stderr can be opened. */
     for (int t = 0; t < order->task_count && !problem; t++) problem = connect_task(order, &order->tasks[t]);
+    return_user(order);
     return problem;
 }
 
-const char *start_tasks(Order *order, const char *script_name) {
-    const char *problem = prepare(order, script_name);
+const char *start_tasks(Order *order) {
+    const char *problem = prepare(order);
     for (int t = 0; t < order->task_count; t++) {
         Task *task = &order->tasks[t];
-        if (!problem && (task->pid = fork()) == 0) become_task(order, task);
+        if (!problem && (task->pid = fork_task(order)) == 0) become_task(order, task);
         if (!problem && task->pid < 0) {
             problem = failure("start", "a task");
             order->host_unfit = true;

@@ -82,6 +82,7 @@ public final class Agent implements AutoCloseable {
     private final Map<String, Host> hosts = new ConcurrentHashMap<>();
     private final Set<String> drained = ConcurrentHashMap.newKeySet();
     private final Spool spool;
+    private final Enclosures enclosures;
     private final Map<StepPart, Shepherd> shepherds = new ConcurrentHashMap<>();
     private final ExecutorService obeying =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().name("agent").daemon().factory());
@@ -97,6 +98,7 @@ public final class Agent implements AutoCloseable {
         this.settings = settings;
         hosts.forEach(host -> this.hosts.put(host.name(), host));
         spool = new Spool(settings.spool());
+        enclosures = new Enclosures(settings, spool.claimed());
     }
 
     /**
@@ -118,6 +120,7 @@ public final class Agent implements AutoCloseable {
                             .setHello(
                                     HelloMessage.newBuilder()
                                             .addAllHosts(hosts.keySet())
+                                            .setEnforcement(enclosures.enforcement().encode())
                                             .addAllReports(firstReport.stream().toList())
                                             .addAllClaimed(
                                                     claimed.stream()
@@ -158,7 +161,8 @@ public final class Agent implements AutoCloseable {
     }
 
     private Shepherd adopt(StepPart part) {
-        return shepherds.computeIfAbsent(part, _ -> new Shepherd(part, null, spool, this::send));
+        return shepherds.computeIfAbsent(
+                part, _ -> new Shepherd(part, null, spool, enclosures, this::send));
     }
 
     /**
@@ -206,8 +210,12 @@ public final class Agent implements AutoCloseable {
                     new Shepherd(
                             part,
                             LaunchOrder.of(
-                                    launch, requireNonNull(hosts.get(part.host())), settings),
+                                    launch,
+                                    requireNonNull(hosts.get(part.host())),
+                                    settings,
+                                    enclosures),
                             spool,
+                            enclosures,
                             this::send);
             shepherds.put(part, shepherd);
             int pid =
@@ -304,7 +312,7 @@ public final class Agent implements AutoCloseable {
         try {
             spool.record(part)
                     .filter(StepRecord::isShepherdAlive)
-                    .map(record -> StepMeter.measure(record.pid()))
+                    .map(record -> StepMeter.measure(record.pid(), enclosures.cgroups(part)))
                     .ifPresent(result::setUse);
         } catch (IOException | RuntimeException failure) {
             LOG.warn("Cannot measure {}", part, failure);

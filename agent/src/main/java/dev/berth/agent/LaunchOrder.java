@@ -1,14 +1,18 @@
 package dev.berth.agent;
 
+import dev.berth.agent.cgroup.Enclosure;
 import dev.berth.agent.pmi.PmiLayout;
+import dev.berth.agent.system.Libc;
 import dev.berth.formats.container.Apptainer;
 import dev.berth.formats.nvidia.GpuVariables;
 import dev.berth.formats.slurm.job.FilePatterns;
+import dev.berth.formats.slurm.job.JobNotices;
 import dev.berth.formats.slurm.job.JobVariables;
 import dev.berth.formats.slurm.step.StepVariables;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.HostPlacement;
+import dev.berth.placement.view.Resources;
 import dev.berth.placement.view.Task;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.NativeText;
@@ -21,7 +25,9 @@ import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.Streams;
 
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +41,8 @@ final class LaunchOrder {
             List.of("PMI_FD", "PMI_JOBID", "PMI_RANK", "PMI_SIZE");
 
     private final Agent.Settings settings;
+    private final Enclosure enclosure;
+    private final Path scriptFile;
     private final Host host;
     private final Job job;
     private final Step step;
@@ -43,7 +51,9 @@ final class LaunchOrder {
     private final boolean servesPmi;
     private final List<String> entries = new ArrayList<>();
 
-    private LaunchOrder(LaunchMessage launch, Host host, Agent.Settings settings) {
+    private LaunchOrder(
+            LaunchMessage launch, Host host, Agent.Settings settings, Enclosures enclosures)
+            throws IOException {
         this.settings = settings;
         this.host = host;
         job = JobWire.decode(launch.getJob());
@@ -56,6 +66,12 @@ final class LaunchOrder {
                 setup.servesPmi()
                         && (step.placement().orElseThrow().taskCount() > 1
                                 || namesMpiType(launch.getPayload()));
+        scriptFile = enclosures.script(new StepPart(step.id(), host.name()));
+        // The site's own programs may need the whole host, as to reset a card.
+        enclosure =
+                launch.getUnconfined() || step.id().isSiteScript()
+                        ? Enclosure.NONE
+                        : enclosures.enter(step.id(), booked(), host.hardware());
     }
 
     private static boolean namesMpiType(PayloadMessage payload) {
@@ -63,8 +79,40 @@ final class LaunchOrder {
                 .containsKey(StepVariables.MPI_TYPE);
     }
 
-    static byte[] of(LaunchMessage launch, Host host, Agent.Settings settings) {
-        return new LaunchOrder(launch, host, settings).write(launch.getPayload());
+    static byte[] of(
+            LaunchMessage launch, Host host, Agent.Settings settings, Enclosures enclosures)
+            throws IOException {
+        return new LaunchOrder(launch, host, settings, enclosures).write(launch.getPayload());
+    }
+
+    private Resources booked() {
+        return job.placement().orElseThrow().on(host.name()).orElseThrow().resources();
+    }
+
+    /** What the shepherd does with its own rights. */
+    private List<String> head() {
+        List<String> head = new ArrayList<>(List.of("g" + settings.grace().toSeconds()));
+        if (settings.multiUser() && !step.id().isSiteScript()) {
+            head.add("U" + job.user().uid());
+            Libc.groups(job.user()).forEach(group -> head.add("G" + group));
+        }
+        if (step.spec().program().isBatch()) {
+            head.add("f" + scriptFile);
+        }
+        enclosure.memberFiles().forEach(file -> head.add("j" + file));
+        enclosure.birthplace().ifPresent(folder -> head.add("b" + folder));
+        enclosure
+                .memoryEvents()
+                .ifPresent(
+                        file -> {
+                            head.add("o" + file);
+                            head.add(
+                                    "nberth: "
+                                            + JobNotices.outOfMemory(
+                                                    step.id(), host.name(), booked().memoryMib()));
+                        });
+        head.add("");
+        return head;
     }
 
     private byte[] write(PayloadMessage payload) {
@@ -74,7 +122,7 @@ final class LaunchOrder {
         addContainer(program);
         entries.add("d" + program.directory());
         entries.add("u" + program.umask());
-        entries.add("g" + settings.grace().toSeconds());
+
         addIf(program.isBatch(), "s" + NativeText.decode(payload.getScript()));
         addIf(program.streams().append(), "+");
         addIf(program.streams().wholeLines() && setup.terminal().isEmpty(), "l");
@@ -87,20 +135,27 @@ final class LaunchOrder {
                                         "r" + limit.number() + " " + Long.toUnsignedString(value)));
         addPmi();
 
-        addVariables(JobVariables.ofStep(job, step, host));
+        Map<String, String> variables = JobVariables.ofStep(job, step, host);
+        if (settings.multiUser() && step.id().isSiteScript()) {
+            JobVariables.forgetUsersWords(variables);
+        }
+        addVariables(variables);
         addVariables(StepVariables.onHost(job, step, host));
         entries.add("eBERTH_HOME=" + settings.home());
         for (int position = 0; position < part.tasks().size(); position++) {
             addTask(position, program);
         }
-        return payload.getEnvironment().concat(NativeText.encodeAll(entries)).toByteArray();
+        return NativeText.encodeAll(head())
+                .concat(payload.getEnvironment())
+                .concat(NativeText.encodeAll(entries))
+                .toByteArray();
     }
 
     private void addTask(int position, Program program) {
         Task task = part.tasks().get(position);
         entries.add("T" + task.rank());
         addVariables(JobVariables.ofTask(task, position));
-        addVariables(GpuVariables.of(host.hardware(), task.devices()));
+        addVariables(GpuVariables.of(host.hardware(), task.devices(), enclosure.hiddenDevices()));
         addIf(settings.pinsTasks() && !task.affinity().isEmpty(), "c" + numbers(task.affinity()));
         addIf(
                 settings.pinsTasks() && !task.memoryNodes().isEmpty(),
@@ -164,13 +219,13 @@ final class LaunchOrder {
                                 task ->
                                         !GpuVariables.numbers(host.hardware(), task.devices())
                                                 .isEmpty());
-        List<String> folders =
+        List<String> paths =
                 new ArrayList<>(
                         program.directory().equals("/") ? List.of() : List.of(program.directory()));
         if (program.isBatch()) {
-            folders.add(settings.spool().toAbsolutePath().toString());
+            paths.add(scriptFile.toString());
         }
-        Apptainer.command(setup.image(), gpus, folders).forEach(word -> entries.add("w" + word));
+        Apptainer.command(setup.image(), gpus, paths).forEach(word -> entries.add("w" + word));
     }
 
     private void addPmi() {

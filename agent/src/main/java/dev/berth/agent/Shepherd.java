@@ -48,6 +48,7 @@ final class Shepherd {
 
     private final StepPart part;
     private final Spool spool;
+    private final Enclosures enclosures;
     private final Consumer<AgentMessage> controller;
     private final Deque<Outgoing> undelivered = new ArrayDeque<>();
 
@@ -70,10 +71,12 @@ final class Shepherd {
             StepPart part,
             byte @Nullable [] order,
             Spool spool,
+            Enclosures enclosures,
             Consumer<AgentMessage> controller) {
         this.part = part;
         this.order = order;
         this.spool = spool;
+        this.enclosures = enclosures;
         this.controller = controller;
     }
 
@@ -317,7 +320,8 @@ final class Shepherd {
     }
 
     private void end(Report report) {
-        if (ended) {
+        // Its hardware is not free while a process is left. Whoever watches asks again.
+        if (ended || (!enclosures.clear(part) && !report.launchFailed())) {
             return;
         }
         ended = true;

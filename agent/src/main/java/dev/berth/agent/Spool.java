@@ -59,10 +59,9 @@ final class Spool {
         }
     }
 
-    /** The shepherd removes its script, unless it was killed. */
     void forget(StepPart part) {
         try {
-            Files.deleteIfExists(folder.resolve(part.name() + ".script"));
+
             Files.deleteIfExists(folder.resolve(part.name()));
         } catch (IOException failure) {
             LOG.warn("Cannot remove the record of {}: {}", part, failure.toString());

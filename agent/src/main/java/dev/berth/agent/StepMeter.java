@@ -4,6 +4,7 @@ import dev.berth.agent.system.Processes;
 import dev.berth.protocol.wire.StepUseMessage;
 import dev.berth.protocol.wire.TaskUseMessage;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +15,7 @@ final class StepMeter {
 
     private StepMeter() {}
 
-    static StepUseMessage measure(long shepherd) {
+    static StepUseMessage measure(long shepherd, List<Path> cgroups) {
         Map<Long, TaskUseMessage.Builder> tasks = new TreeMap<>();
         List<ProcessHandle> processes =
                 ProcessHandle.of(shepherd).stream()
@@ -43,6 +44,7 @@ final class StepMeter {
         }
         StepUseMessage.Builder use = StepUseMessage.newBuilder();
         tasks.values().forEach(use::addTasks);
+        cgroups.forEach(folder -> use.addCgroups(folder.toString()));
         return use.build();
     }
 }

@@ -29,6 +29,7 @@ record StepRecord(String bootId, long pid, long startTime, Optional<Report> repo
         long peakMemory = 0;
         String problem = "";
         boolean unfit = false;
+        boolean outOfMemory = false;
         for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
             String[] words = line.split(" ", -1);
             switch (words[0]) {
@@ -49,6 +50,7 @@ record StepRecord(String bootId, long pid, long startTime, Optional<Report> repo
                 }
                 case "problem" -> problem = line.substring(words[0].length() + 1);
                 case "unfit" -> unfit = true;
+                case "out-of-memory" -> outOfMemory = true;
                 case "end" -> {
                     Instant ended = Instant.ofEpochMilli(Long.parseLong(words[1]));
                     return new StepRecord(
@@ -63,6 +65,7 @@ record StepRecord(String bootId, long pid, long startTime, Optional<Report> repo
                                             problem,
                                             unfit,
                                             unfit,
+                                            outOfMemory,
                                             ended)));
                 }
                 default -> {

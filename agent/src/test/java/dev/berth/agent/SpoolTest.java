@@ -35,7 +35,6 @@ final class SpoolTest {
     void recordsAreFoundByNameWhateverTheHostIsCalled() throws IOException {
         StepPart part = new StepPart(new StepId(12, 1, StepId.BATCH), "../a b@c.script");
         Files.writeString(folder.resolve(part.name()), "");
-        Files.writeString(folder.resolve(part.name() + ".script"), "");
         Spool spool = new Spool(folder);
         assertThat(spool.claimed()).containsExactly(part);
 

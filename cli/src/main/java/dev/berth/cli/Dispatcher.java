@@ -24,10 +24,12 @@ import dev.berth.cli.job.Dialect;
 import dev.berth.cli.job.LogsCommand;
 import dev.berth.cli.job.ResumeCommand;
 import dev.berth.cli.job.RunCommand;
+import dev.berth.cli.job.ShellCommand;
 import dev.berth.cli.job.SubmitCommand;
 import dev.berth.cli.job.WhyCommand;
 import dev.berth.cli.lease.LeaseCommand;
 import dev.berth.cli.lease.WhenCommand;
+import dev.berth.cli.login.PamCommand;
 import dev.berth.cli.place.DoctorCommand;
 import dev.berth.cli.place.InventoryCommand;
 import dev.berth.cli.place.PlaceCommand;
@@ -91,6 +93,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("submit", () -> new SubmitCommand(instance));
         own.put("jobs", () -> new JobsCommand(instance));
         own.put("logs", () -> new LogsCommand(instance));
+        own.put("shell", () -> new ShellCommand(instance));
         own.put("cancel", () -> new CancelCommand(instance));
         own.put("hold", () -> ChangeCommand.hold(instance));
         own.put("release", () -> ChangeCommand.release(instance));
@@ -109,6 +112,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("usage", () -> new UsageCommand(instance));
         own.put("doctor", () -> new DoctorCommand(instance));
 
+        own.put("pam", () -> new PamCommand(instance));
         slurm.put("sbatch", () -> new SbatchCommand(instance));
         slurm.put("srun", () -> new SrunCommand(instance));
         slurm.put("salloc", () -> new SallocCommand(instance));

@@ -24,6 +24,7 @@ import dev.berth.protocol.wire.WelcomeMessage;
 import dev.berth.scheduler.Action;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Setting;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
@@ -140,6 +141,7 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                 .setJob(JobWire.encode(launch.job()))
                 .setStep(StepWire.encode(launch.step()))
                 .setHost(launch.host())
+                .setUnconfined(!Setting.CONFINEMENT.in(loop.snapshot().ledger().view().cluster()))
                 .setPayload(
                         PayloadMessage.newBuilder()
                                 .setScript(
@@ -300,6 +302,7 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
 
         private void welcome(HelloMessage hello) {
             hello.getReportsList().forEach(this::take);
+            use.enforces(hello.getHostsList(), hello.getEnforcement());
             Map<String, Set<StepId>> claimed = new HashMap<>();
             hello.getHostsList().forEach(host -> claimed.put(host, new HashSet<>()));
             for (StepOnHostMessage part : hello.getClaimedList()) {

@@ -258,9 +258,12 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
         answerNow(
                 answer,
                 () ->
-                        UseListingMessage.newBuilder()
-                                .addAllUses(use.uses().stream().map(QueryWire::encode).toList())
-                                .build());
+                        call.getEnforcement()
+                                ? use.enforcing()
+                                : UseListingMessage.newBuilder()
+                                        .addAllUses(
+                                                use.uses().stream().map(QueryWire::encode).toList())
+                                        .build());
     }
 
     /** Served through {@code ListJobs}. */

@@ -10,8 +10,11 @@ import dev.berth.protocol.GpuUse;
 import dev.berth.protocol.HostWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.CardSampleMessage;
+import dev.berth.protocol.wire.EnforcementMessage;
+import dev.berth.protocol.wire.EnforcingHostsMessage;
 import dev.berth.protocol.wire.HostReportMessage;
 import dev.berth.protocol.wire.NoticeMessage;
+import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.ledger.Claim;
@@ -27,6 +30,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 
@@ -49,6 +53,8 @@ final class UseWatch {
     private final EventLoop loop;
     private final Map<String, HostUse> byHost = new ConcurrentSkipListMap<>();
 
+    private final Map<String, EnforcementMessage> enforcement = new ConcurrentHashMap<>();
+
     UseWatch(EventLoop loop) {
         this.loop = loop;
     }
@@ -60,6 +66,23 @@ final class UseWatch {
                 .flatMap(host -> host.uses().stream())
                 .filter(use -> use.job() == 0 || state.job(use.job()).isPresent())
                 .toList();
+    }
+
+    void enforces(List<String> hosts, EnforcementMessage what) {
+        hosts.forEach(host -> enforcement.put(host, what));
+    }
+
+    /** With hosts that are alike together. */
+    UseListingMessage enforcing() {
+        UseListingMessage.Builder listing = UseListingMessage.newBuilder();
+        Map<EnforcementMessage, EnforcingHostsMessage.Builder> alike = new HashMap<>();
+        enforcement.forEach(
+                (host, what) ->
+                        alike.computeIfAbsent(
+                                        what,
+                                        _ -> listing.addEnforcingBuilder().setEnforcement(what))
+                                .addHosts(host));
+        return listing.build();
     }
 
     /** One host's reports come one at a time. {@code tell} takes notices for its steps. */

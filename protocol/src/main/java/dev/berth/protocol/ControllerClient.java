@@ -48,6 +48,7 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,6 +75,7 @@ public final class ControllerClient {
     }
 
     private final ControllerGrpc.ControllerBlockingStub stub;
+    private final Channel channel;
     private final User user;
 
     public ControllerClient(Channel channel, User user) {
@@ -82,11 +84,20 @@ public final class ControllerClient {
         this.stub =
                 ControllerGrpc.newBlockingStub(channel)
                         .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
+        this.channel = channel;
         this.user = user;
     }
 
     public User user() {
         return user;
+    }
+
+    /** For root, who could become that user on this machine anyway. */
+    public ControllerClient onBehalfOf(User other) {
+        if (user.uid() != 0) {
+            throw new IllegalStateException("only root may act for another user");
+        }
+        return new ControllerClient(channel, other);
     }
 
     public boolean isAdministrator() {
@@ -264,6 +275,18 @@ public final class ControllerClient {
         return Wire.map(
                 call(stub::showUse, ShowUseCall.getDefaultInstance()).getUsesList(),
                 QueryWire::decode);
+    }
+
+    /** By host, for those whose agents have connected since the controller started. */
+    public Map<String, Enforcement> enforcement() {
+        Map<String, Enforcement> byHost = new HashMap<>();
+        for (var alike :
+                call(stub::showUse, ShowUseCall.newBuilder().setEnforcement(true).build())
+                        .getEnforcingList()) {
+            Enforcement enforcement = Enforcement.decode(alike.getEnforcement());
+            alike.getHostsList().forEach(host -> byHost.put(host, enforcement));
+        }
+        return byHost;
     }
 
     public JobListing jobs(JobQuery query) {

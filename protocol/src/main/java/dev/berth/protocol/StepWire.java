@@ -101,6 +101,7 @@ public final class StepWire {
                 .setProblem(report.problem())
                 .setLost(report.lost())
                 .setLaunchFailed(report.launchFailed())
+                .setOutOfMemory(report.outOfMemory())
                 .setEnded(report.ended().toEpochMilli())
                 .build();
     }
@@ -117,6 +118,7 @@ public final class StepWire {
                 message.getProblem(),
                 message.getLost(),
                 message.getLaunchFailed(),
+                message.getOutOfMemory(),
                 Instant.ofEpochMilli(message.getEnded()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.agent.discovery;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the folders of the control groups that this process is in, under cgroup v1 or v2. */
-final class ControlGroups {
+public final class ControlGroups {
     private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
     /** A mount shows the group {@code top}, and all below it, at {@code folder}. */
@@ -33,6 +34,15 @@ final class ControlGroups {
                                 List.of(words.get(separator + 3).split(",", -1))));
             }
         }
+    }
+
+    public static ControlGroups ofThisProcess() {
+        return new ControlGroups(new SystemFiles(Path.of("/")));
+    }
+
+    /** Under v1 if that holds the controller, and otherwise under v2. */
+    public Optional<Path> folder(String controller) {
+        return folders(controller).stream().findFirst().map(Path::of);
     }
 
     /** The process's group for a controller, then each ancestor that it can see. */

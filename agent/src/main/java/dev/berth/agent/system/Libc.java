@@ -14,8 +14,10 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The few C library calls that Java has no equal for, or only a much slower one. */
 public final class Libc {
@@ -24,6 +26,9 @@ public final class Libc {
 
     private static final MethodHandle NEW_SESSION = function("setsid", 0);
     private static final MethodHandle USER_BY_NAME = function("getpwnam_r", 5);
+
+    private static final MethodHandle GROUP_LIST = function("getgrouplist", 4);
+    private static final int MAX_GROUPS = 65_536;
 
     // The layout of struct passwd, and room for the strings that it points to.
     private static final int PASSWD_SIZE = 48;
@@ -121,5 +126,32 @@ public final class Libc {
         } catch (Throwable impossible) {
             throw new AssertionError(impossible);
         }
+    }
+
+    /**
+     * The user's group, then the others that this machine's name service gives. A name that is
+     * somebody else's here gives none.
+     */
+    public static List<Long> groups(User user) {
+        Set<Long> groups = new LinkedHashSet<>(List.of(user.gid()));
+        if (user(user.name()).filter(here -> here.uid() == user.uid()).isPresent()) {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment found = arena.allocate(JAVA_INT, MAX_GROUPS);
+                MemorySegment count = arena.allocateFrom(JAVA_INT, MAX_GROUPS);
+                int _ =
+                        (int)
+                                GROUP_LIST.invokeExact(
+                                        arena.allocateFrom(user.name()).address(),
+                                        user.gid(),
+                                        found.address(),
+                                        count.address());
+                for (int i = 0; i < Math.min(count.get(JAVA_INT, 0), MAX_GROUPS - 1); i++) {
+                    groups.add(Integer.toUnsignedLong(found.getAtIndex(JAVA_INT, i)));
+                }
+            } catch (Throwable impossible) {
+                throw new AssertionError(impossible);
+            }
+        }
+        return List.copyOf(groups);
     }
 }

@@ -32,6 +32,7 @@ import dev.berth.scheduler.job.Streams;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,6 +116,23 @@ public final class ForegroundJob {
                 Stream.of(List.of(own), StepFlags.FLAGS, List.of(BatchFlags.HOST_FILE))
                         .flatMap(List::stream)
                         .toArray(Flag[]::new));
+    }
+
+    /**
+     * The last words of a line that runs a command, or else the caller's shell, on a terminal if a
+     * person is there.
+     */
+    public static List<String> shell(Caller caller, List<String> command) {
+        List<String> words = new ArrayList<>();
+        if (caller.foreground().isInteractive() && caller.terminalColumns().isPresent()) {
+            words.add("--pty");
+        }
+        words.add("--");
+        words.addAll(
+                command.isEmpty()
+                        ? List.of(caller.environment().getOrDefault("SHELL", "/bin/sh"))
+                        : command);
+        return words;
     }
 
     /** The empty pattern, which "all" is, leaves the caller's own stream. */

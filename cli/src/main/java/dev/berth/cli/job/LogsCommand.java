@@ -166,7 +166,10 @@ public final class LogsCommand extends FlaggedCommand {
             String note =
                     job.progress()
                             .outcome()
-                            .filter(outcome -> outcome.state() == State.FAILED)
+                            .filter(
+                                    outcome ->
+                                            outcome.state() == State.FAILED
+                                                    || outcome.state() == State.OUT_OF_MEMORY)
                             .map(Outcome::note)
                             .orElse("");
             throw new CommandFailure(

@@ -49,7 +49,7 @@ public final class ParentJob {
         return named(caller, arguments).map(target -> running(target, controller, dialect));
     }
 
-    private static Job running(JobIds.Target target, ControllerClient controller, Dialect dialect) {
+    static Job running(JobIds.Target target, ControllerClient controller, Dialect dialect) {
         // An array's id is also that of one element, and a step is of one job.
         Optional<Job> job =
                 target.jobs() instanceof JobTarget.Elements

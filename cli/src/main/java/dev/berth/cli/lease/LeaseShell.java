@@ -162,14 +162,7 @@ final class LeaseShell extends FlaggedCommand {
                                         + ",SLURM_RESERVATION="
                                         + name));
         words.addAll(hardware(host));
-        if (caller.foreground().isInteractive() && caller.terminalColumns().isPresent()) {
-            words.add("--pty");
-        }
-        words.add("--");
-        words.addAll(
-                command.isEmpty()
-                        ? List.of(caller.environment().getOrDefault("SHELL", "/bin/sh"))
-                        : command);
+        words.addAll(ForegroundJob.shell(caller, command));
         return words;
     }
 

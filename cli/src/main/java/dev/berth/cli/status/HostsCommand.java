@@ -72,6 +72,8 @@ public final class HostsCommand implements Command {
                                 new LeasedHosts(
                                         controller.leases().list(Optional.empty()).leases())));
         hosts.removeIf(host -> !names.isEmpty() && !names.contains(host.view().name()));
+        HostEnforcement enforcement =
+                new HostEnforcement(cluster.cluster(), controller.enforcement());
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(
                     JsonWriter.object(
@@ -80,25 +82,28 @@ public final class HostsCommand implements Command {
                                                     json,
                                                     "hosts",
                                                     hosts,
-                                                    host -> write(json, host)))
+                                                    host -> write(json, host, enforcement)))
                             + "\n");
         } else {
             caller.print(
                     hosts.isEmpty()
                             ? "There are no hosts.\n"
-                            : HostsText.write(hosts, caller.terminalColumns()));
+                            : HostsText.write(hosts, caller.terminalColumns())
+                                    + enforcement.text(hosts));
         }
         return ExitStatus.DONE;
     }
 
-    private static void write(JsonGenerator json, HostUse host) {
+    private static void write(JsonGenerator json, HostUse host, HostEnforcement enforcement) {
         HostView view = host.view();
         json.writeStringProperty("name", view.name());
         json.writeStringProperty("state", host.state());
+
         json.writeNumberProperty("cpus", view.capacity().cpus().size());
         json.writeNumberProperty("free_cpus", host.free().cpus().size());
         json.writeNumberProperty("memory_mib", view.capacity().memoryMib());
         json.writeNumberProperty("free_memory_mib", host.free().memoryMib());
+        enforcement.write(json, view.name());
         JsonWriter.objects(
                 json,
                 "devices",

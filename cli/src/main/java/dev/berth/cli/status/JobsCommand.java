@@ -265,6 +265,9 @@ public final class JobsCommand implements Command {
                     .timeLimit()
                     .ifPresent(limit -> parts.add("its limit was " + Durations.print(limit)));
         }
+        if (outcome.state() == State.OUT_OF_MEMORY) {
+            parts.add("ask for more with --mem");
+        }
         if (outcome.state() == State.CANCELLED && outcome.note().startsWith("by ")) {
             String uid = outcome.note().substring("by ".length());
             parts.add(

@@ -42,6 +42,8 @@ import dev.berth.protocol.wire.PrioritiesResult;
 import dev.berth.protocol.wire.ShowPlansCall;
 import dev.berth.protocol.wire.ShowPolicyCall;
 import dev.berth.protocol.wire.ShowPrioritiesCall;
+import dev.berth.protocol.wire.ShowUseCall;
+import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Priorities;
 import dev.berth.scheduler.job.Exit;
@@ -326,6 +328,9 @@ public final class FakeSite implements Instance, Caller {
         }
         if (call instanceof ListLeasesCall) {
             return LeaseListingMessage.getDefaultInstance();
+        }
+        if (call instanceof ShowUseCall) {
+            return UseListingMessage.getDefaultInstance();
         }
         if (call instanceof ShowPlansCall) {
             return PlansResult.getDefaultInstance();

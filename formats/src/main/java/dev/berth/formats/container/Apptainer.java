@@ -34,15 +34,18 @@ public final class Apptainer {
                 : "docker://" + given.replace('#', '/');
     }
 
-    /** The words to put before a command. The folders are seen inside under the same names. */
-    public static List<String> command(String image, boolean gpus, List<String> folders) {
+    /**
+     * The words to put before a command. The files and folders are seen inside under the same
+     * names.
+     */
+    public static List<String> command(String image, boolean gpus, List<String> paths) {
         List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", FIND, "berth", "exec"));
         if (gpus) {
             words.add("--nv");
         }
-        for (String folder : folders) {
+        for (String path : paths) {
             // Unlike --bind, this form can quote a comma or a colon.
-            String quoted = folder.replace("\"", "\"\"");
+            String quoted = path.replace("\"", "\"\"");
             words.addAll(
                     List.of(
                             "--mount",

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,7 +27,15 @@ public final class GpuVariables {
 
     /** With no GPU among the devices the lists are empty, which hides every card. */
     public static Map<String, String> of(Hardware hardware, List<String> devices) {
-        List<Gpu> all = numbered(hardware);
+        return of(hardware, devices, Set.of());
+    }
+
+    /**
+     * For a task that cannot open the {@code hidden} devices, which the runtimes then do not count.
+     */
+    public static Map<String, String> of(
+            Hardware hardware, List<String> devices, Set<String> hidden) {
+        List<Gpu> all = without(numbered(hardware), hidden);
         List<Gpu> given = among(all, devices);
         List<Gpu> nvidia = given.stream().filter(gpu -> !gpu.amd).toList();
         List<Gpu> amd = given.stream().filter(Gpu::amd).toList();
@@ -58,6 +67,36 @@ public final class GpuVariables {
     /** The runtimes' numbers for the GPUs among the devices, such as "2,3". */
     public static String numbers(Hardware hardware, List<String> devices) {
         return numbers(among(numbered(hardware), devices));
+    }
+
+    /**
+     * Renumbers the rest. A slice shares its card's number, and a lost card may repeat another's.
+     */
+    private static List<Gpu> without(List<Gpu> all, Set<String> hidden) {
+        List<Gpu> gone = new ArrayList<>(all);
+        for (Gpu gpu : all) {
+            if (!hidden.contains(gpu.device.name())) {
+                gone.removeIf(other -> other.amd == gpu.amd && other.number == gpu.number);
+            }
+        }
+        return all.stream()
+                .map(
+                        gpu ->
+                                new Gpu(
+                                        gpu.device,
+                                        gpu.amd,
+                                        gpu.number
+                                                - (int)
+                                                        gone.stream()
+                                                                .filter(
+                                                                        other ->
+                                                                                other.amd == gpu.amd
+                                                                                        && other.number
+                                                                                                < gpu.number)
+                                                                .mapToInt(Gpu::number)
+                                                                .distinct()
+                                                                .count()))
+                .toList();
     }
 
     private static String numbers(List<Gpu> gpus) {

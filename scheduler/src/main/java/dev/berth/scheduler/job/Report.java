@@ -13,6 +13,7 @@ import java.util.List;
  * @param problem why tasks could not be started or watched; empty if they could
  * @param lost whether the processes vanished without a record
  * @param launchFailed whether the host could not start them, through no fault of the job
+ * @param outOfMemory whether the kernel killed one of its processes for want of memory
  */
 public record Report(
         List<TaskFailure> failures,
@@ -21,6 +22,7 @@ public record Report(
         String problem,
         boolean lost,
         boolean launchFailed,
+        boolean outOfMemory,
         Instant ended) {
     public static final int MAX_FAILURES = 256;
     public static final Report NOTHING =
@@ -38,6 +40,18 @@ public record Report(
                                         .thenComparingInt(TaskFailure::rank))
                         .limit(MAX_FAILURES)
                         .toList();
+    }
+
+    /** Of a step that had memory enough. */
+    public Report(
+            List<TaskFailure> failures,
+            Duration cpuTime,
+            long peakMemoryKib,
+            String problem,
+            boolean lost,
+            boolean launchFailed,
+            Instant ended) {
+        this(failures, cpuTime, peakMemoryKib, problem, lost, launchFailed, false, ended);
     }
 
     public static Report lost(String problem, Instant time) {
@@ -63,12 +77,16 @@ public record Report(
                 problem.isEmpty() ? other.problem : problem,
                 lost || other.lost,
                 launchFailed || other.launchFailed,
+                outOfMemory || other.outOfMemory,
                 ended.isAfter(other.ended) ? ended : other.ended);
     }
 
     /** The outcome of a step that nobody stopped. */
     public Outcome outcome() {
-        State state = exit().isSuccess() ? State.COMPLETED : State.FAILED;
+        State state =
+                outOfMemory
+                        ? State.OUT_OF_MEMORY
+                        : exit().isSuccess() ? State.COMPLETED : State.FAILED;
         return new Outcome(lost ? State.HOST_FAILED : state, exit(), problem);
     }
 }

@@ -17,7 +17,9 @@ public enum State {
     /** Stopped so that its job can run again. Only a step ends so; the job goes back to waiting. */
     REQUEUED,
     /** Evicted for another job, and not to be run again. */
-    PREEMPTED;
+    PREEMPTED,
+    /** The kernel killed one of its processes at the limit of the memory that it booked. */
+    OUT_OF_MEMORY;
 
     public boolean isFinal() {
         return switch (this) {
@@ -29,7 +31,8 @@ public enum State {
                     HOST_FAILED,
                     DEADLINE,
                     REQUEUED,
-                    PREEMPTED ->
+                    PREEMPTED,
+                    OUT_OF_MEMORY ->
                     true;
         };
     }

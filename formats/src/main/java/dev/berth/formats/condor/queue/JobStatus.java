@@ -48,6 +48,7 @@ public enum JobStatus {
                     case TIMEOUT -> "it reached its time limit";
                     case DEADLINE -> "it could no longer end by its deadline";
                     case HOST_FAILED -> "its host failed";
+                    case OUT_OF_MEMORY -> "it used more memory than its request_memory";
                     case PREEMPTED -> "it was preempted";
                     case FAILED -> "it failed";
                     case CANCELLED, PENDING, RUNNING, COMPLETING, COMPLETED, REQUEUED -> "removed";

@@ -1,5 +1,6 @@
 package dev.berth.formats.slurm.job;
 
+import dev.berth.formats.text.Sizes;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 
@@ -22,5 +23,19 @@ public final class JobNotices {
                 + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.withNano(0))
                 + (cause == State.TIMEOUT ? " DUE TO TIME LIMIT" : "")
                 + " ***";
+    }
+
+    /** Tools look for Slurm's "oom_kill event". */
+    public static String outOfMemory(StepId step, String host, long bookedMib) {
+        return "error: Detected oom_kill event in StepId="
+                + step.label()
+                + ": job "
+                + step.job()
+                + " ran out of the "
+                + Sizes.printMib(bookedMib)
+                + " of memory that it booked on "
+                + host
+                + ". Ask for more, such as --mem="
+                + Sizes.printMib(2 * bookedMib);
     }
 }

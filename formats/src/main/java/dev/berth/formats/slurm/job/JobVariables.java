@@ -93,6 +93,12 @@ public final class JobVariables {
                 .removeIf(name -> name.startsWith("SLURM_") && OF_ONE_JOB.matcher(name).matches());
     }
 
+    /** Drops those whose text the job's user wrote, for a program that runs with other rights. */
+    public static void forgetUsersWords(Map<String, String> variables) {
+        Stream.of("NAME", "ACCOUNT", "QOS", "RESERVATION")
+                .forEach(name -> variables.remove("SLURM_JOB_" + name));
+    }
+
     /** What is known at submission. */
     public static Map<String, String> ofRequest(Arguments arguments, Request request) {
         Map<String, String> variables = new TreeMap<>();

@@ -53,7 +53,15 @@ public record AccountRow(JobRow parent, Optional<StepRow> step, Duration cpuTime
             case CANCELLED ->
                     step.isEmpty() && note.startsWith("by ") ? "CANCELLED " + note : "CANCELLED";
             case TIMEOUT -> step.isPresent() && jobTimedOut() ? "CANCELLED" : "TIMEOUT";
-            case PENDING, RUNNING, COMPLETED, FAILED, HOST_FAILED, DEADLINE, REQUEUED, PREEMPTED ->
+            case PENDING,
+                    RUNNING,
+                    COMPLETED,
+                    FAILED,
+                    HOST_FAILED,
+                    DEADLINE,
+                    REQUEUED,
+                    PREEMPTED,
+                    OUT_OF_MEMORY ->
                     SlurmState.of(progress.state()).name();
         };
     }

@@ -196,7 +196,7 @@ public record JobRow(
     /** Slurm shows the signal that stopped a job on its steps alone. */
     Exit exit() {
         return switch (job.state()) {
-            case COMPLETED, FAILED, HOST_FAILED -> job.progress().exit();
+            case COMPLETED, FAILED, HOST_FAILED, OUT_OF_MEMORY -> job.progress().exit();
             case PENDING, RUNNING, COMPLETING, CANCELLED, TIMEOUT, DEADLINE, REQUEUED, PREEMPTED ->
                     Exit.SUCCESS;
         };
@@ -211,6 +211,7 @@ public record JobRow(
                             .orElse(job.id() == context.firstWaiting() ? "Resources" : "Priority");
             case FAILED -> exit().signal() == 0 ? "NonZeroExitCode" : "JobLaunchFailure";
             case TIMEOUT -> "TimeLimit";
+            case OUT_OF_MEMORY -> "OutOfMemory";
             case HOST_FAILED -> "NodeDown";
             case DEADLINE -> "DeadLine";
             case RUNNING, COMPLETING, COMPLETED, CANCELLED, REQUEUED, PREEMPTED -> "None";

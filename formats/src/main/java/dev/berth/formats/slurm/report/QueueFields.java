@@ -209,7 +209,7 @@ public final class QueueFields {
 
     private static String hostsOrReason(JobRow row) {
         return switch (row.job().state()) {
-            case PENDING, FAILED, TIMEOUT ->
+            case PENDING, FAILED, TIMEOUT, OUT_OF_MEMORY ->
                     "("
                             + row.reason()
                             + (row.explanation().isEmpty() ? ")" : ") " + row.explanation());

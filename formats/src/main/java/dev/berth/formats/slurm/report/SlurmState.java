@@ -58,6 +58,7 @@ public enum SlurmState {
             case HOST_FAILED -> NODE_FAIL;
             case DEADLINE -> DEADLINE;
             case REQUEUED -> CANCELLED;
+            case OUT_OF_MEMORY -> OUT_OF_MEMORY;
             case PREEMPTED -> PREEMPTED;
         };
     }

@@ -1,0 +1,105 @@
+package dev.berth.cli.status;
+
+import dev.berth.formats.answer.Words;
+import dev.berth.formats.text.Texts;
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.protocol.Enforcement;
+import dev.berth.protocol.Enforcement.Subject;
+import dev.berth.scheduler.Setting;
+
+import tools.jackson.core.JsonGenerator;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Words what each host holds its jobs to, and why not more. */
+record HostEnforcement(Cluster cluster, Map<String, Enforcement> reported) {
+    private static final Enforcement OFF =
+            Enforcement.none("the site's settings say confinement: false");
+    private static final Enforcement UNHEARD = Enforcement.none("the agent has not connected");
+
+    private Enforcement on(String host) {
+        return Setting.CONFINEMENT.in(cluster) ? reported.getOrDefault(host, UNHEARD) : OFF;
+    }
+
+    void write(JsonGenerator json, String host) {
+        Enforcement enforcement = on(host);
+        json.writeObjectPropertyStart("confinement");
+        if (!enforcement.mechanism().isEmpty()) {
+            json.writeStringProperty("mechanism", enforcement.mechanism());
+        }
+        json.writeArrayPropertyStart("enforced");
+        enforced(enforcement).forEach(subject -> json.writeString(subject.key()));
+        json.writeEndArray();
+        json.writeObjectPropertyStart("not_enforced");
+        enforcement
+                .gaps()
+                .forEach((subject, reason) -> json.writeStringProperty(subject.key(), reason));
+        json.writeEndObject();
+        json.writeEndObject();
+    }
+
+    /** A few lines for each set of hosts that are alike. */
+    String text(List<HostUse> hosts) {
+        Map<Enforcement, List<String>> alike =
+                hosts.stream()
+                        .map(host -> host.view().name())
+                        .collect(
+                                Collectors.groupingBy(
+                                        this::on, LinkedHashMap::new, Collectors.toList()));
+        // Such a host is already shown as out of service.
+        alike.remove(UNHEARD);
+        StringBuilder text = new StringBuilder(alike.isEmpty() ? "" : "\n");
+        alike.forEach(
+                (enforcement, names) -> {
+                    String where = " on " + Words.hosts(names);
+                    if (!enforcement.mechanism().isEmpty()) {
+                        text.append(
+                                "Enforced"
+                                        + where
+                                        + " by "
+                                        + Texts.printable(enforcement.mechanism())
+                                        + ": "
+                                        + words(enforced(enforcement))
+                                        + ".\n");
+                    }
+                    Map<String, List<Subject>> byReason = new LinkedHashMap<>();
+                    enforcement
+                            .gaps()
+                            .forEach(
+                                    (subject, reason) ->
+                                            byReason.computeIfAbsent(reason, _ -> new ArrayList<>())
+                                                    .add(subject));
+                    byReason.forEach(
+                            (reason, subjects) ->
+                                    text.append(
+                                            (subjects.size() == Subject.values().length
+                                                            ? "Nothing is enforced" + where
+                                                            : "Not enforced"
+                                                                    + where
+                                                                    + ": "
+                                                                    + words(subjects))
+                                                    + ", because "
+                                                    + Texts.printable(reason)
+                                                    + ".\n"));
+                });
+        return text.toString();
+    }
+
+    private static List<Subject> enforced(Enforcement enforcement) {
+        return Stream.of(Subject.values()).filter(enforcement::covers).toList();
+    }
+
+    private static String words(List<Subject> subjects) {
+        return Words.some(
+                subjects.stream()
+                        .map(subject -> subject == Subject.CPUS ? "CPUs" : subject.key())
+                        .toList(),
+                subjects.size(),
+                "and");
+    }
+}

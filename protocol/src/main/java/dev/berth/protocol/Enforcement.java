@@ -1,0 +1,66 @@
+package dev.berth.protocol;
+
+import dev.berth.protocol.wire.EnforcementMessage;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a host holds jobs to.
+ *
+ * @param mechanism such as "cgroup v2"; empty if nothing is enforced
+ * @param gaps what is not enforced, each with the reason
+ */
+public record Enforcement(String mechanism, Map<Subject, String> gaps) {
+    /** Something that a job can be held to. */
+    public enum Subject {
+        CPUS,
+        MEMORY,
+        DEVICES,
+        /** That none outlives its job. */
+        PROCESSES;
+
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public Enforcement {
+        gaps = Collections.unmodifiableMap(new TreeMap<>(gaps));
+        mechanism = gaps.size() == Subject.values().length ? "" : mechanism;
+    }
+
+    public static Enforcement none(String reason) {
+        return new Enforcement(
+                "",
+                Stream.of(Subject.values())
+                        .collect(Collectors.toMap(subject -> subject, _ -> reason)));
+    }
+
+    public boolean covers(Subject subject) {
+        return !gaps.containsKey(subject);
+    }
+
+    public EnforcementMessage encode() {
+        EnforcementMessage.Builder message =
+                EnforcementMessage.newBuilder().setMechanism(mechanism);
+        gaps.forEach((subject, reason) -> message.putGaps(subject.key(), reason));
+        return message.build();
+    }
+
+    static Enforcement decode(EnforcementMessage message) {
+        Map<Subject, String> gaps = new EnumMap<>(Subject.class);
+        for (Subject subject : Subject.values()) {
+            if (message.getMechanism().isEmpty() || message.containsGaps(subject.key())) {
+                gaps.put(
+                        subject, message.getGapsOrDefault(subject.key(), "its agent does not say"));
+            }
+        }
+        return new Enforcement(message.getMechanism(), gaps);
+    }
+}
