@@ -2,7 +2,7 @@ package dev.berth.agent;
 
 import dev.berth.agent.cgroup.Enclosure;
 import dev.berth.agent.pmi.PmiLayout;
-import dev.berth.agent.system.Libc;
+import dev.berth.agent.system.NameService;
 import dev.berth.formats.container.Apptainer;
 import dev.berth.formats.nvidia.GpuVariables;
 import dev.berth.formats.slurm.job.FilePatterns;
@@ -94,7 +94,7 @@ final class LaunchOrder {
         List<String> head = new ArrayList<>(List.of("g" + settings.grace().toSeconds()));
         if (settings.multiUser() && !step.id().isSiteScript()) {
             head.add("U" + job.user().uid());
-            Libc.groups(job.user()).forEach(group -> head.add("G" + group));
+            NameService.groups(job.user()).forEach(group -> head.add("G" + group));
         }
         if (step.spec().program().isBatch()) {
             head.add("f" + scriptFile);

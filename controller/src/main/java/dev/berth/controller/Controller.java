@@ -57,7 +57,13 @@ public final class Controller implements AutoCloseable {
         waiters = new Waiters(loop);
         UseWatch use = new UseWatch(loop);
         AgentService agents = new AgentService(loop, store, use, store.beginEpoch());
-        eventLogs = new EventLogs(loop.snapshot(), history, loop.now());
+        eventLogs =
+                new EventLogs(
+                        loop.snapshot(),
+                        history,
+                        loop.now(),
+                        audience.accounts(),
+                        audience.ownerUid());
         Gate gate = new Gate(audience, loop, history);
         ControllerService commands =
                 new ControllerService(

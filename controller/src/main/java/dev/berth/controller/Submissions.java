@@ -40,7 +40,7 @@ final class Submissions {
                 "waiting and running jobs");
         List<JobSpec> specs = new ArrayList<>();
         for (SubmitCall call : calls) {
-            JobSpec spec = withinRights(JobWire.decode(call.getSpec()));
+            JobSpec spec = JobWire.decode(call.getSpec());
             Limits.check(spec.program());
             Limits.checkName(spec.name());
             Limits.check(spec.labels(), spec.conditions().dependencies());
@@ -60,18 +60,6 @@ final class Submissions {
                                                     before.environmentHash())));
         }
         return specs;
-    }
-
-    /**
-     * HTCondor lets anyone set a priority, so one that would pass other users' jobs is lowered
-     * rather than refused.
-     */
-    private static JobSpec withinRights(JobSpec spec) {
-        return spec.conditions().nice() < 0
-                        && !spec.label(JobSpec.Label.DESCRIPTION).isEmpty()
-                        && !Identity.isAdministrator()
-                ? spec.withConditions(spec.conditions().withNice(0))
-                : spec;
     }
 
     /** The program, naming its payload. */

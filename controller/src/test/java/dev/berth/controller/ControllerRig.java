@@ -70,7 +70,7 @@ abstract class ControllerRig {
     private final BlockingQueue<OrderMessage> orders = new LinkedBlockingQueue<>();
     private Database database;
     private Term term;
-    private Controller controller;
+    Controller controller;
     private Server server;
     private StreamObserver<AgentMessage> agent;
 
@@ -83,6 +83,14 @@ abstract class ControllerRig {
                 List.of(Source.of("cluster.yaml", text.getBytes(StandardCharsets.UTF_8))));
     }
 
+    Audience audience() {
+        return new Audience(OWNER.uid(), false);
+    }
+
+    Instant readClock() {
+        return now;
+    }
+
     Path file() {
         return folder.resolve("state #1?.db");
     }
@@ -93,12 +101,7 @@ abstract class ControllerRig {
         database = Database.open(file().toString());
         term = database.tryLead("").orElseThrow();
         controller =
-                new Controller(
-                        term.store(),
-                        term.history(),
-                        cluster,
-                        new Audience(OWNER.uid(), false),
-                        () -> now);
+                new Controller(term.store(), term.history(), cluster, audience(), this::readClock);
         String name = InProcessServerBuilder.generateName();
         server =
                 InProcessServerBuilder.forName(name)

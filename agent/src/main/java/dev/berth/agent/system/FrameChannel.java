@@ -50,12 +50,22 @@ public final class FrameChannel implements AutoCloseable {
      * @throws IOException if the payload is larger than {@code limit} bytes
      */
     public Frame receive(int limit) throws IOException {
+        return receive(limit, _ -> {});
+    }
+
+    /** Is asked before a payload is given memory, and throws to refuse it. */
+    public interface Room {
+        void make(int bytes) throws IOException;
+    }
+
+    public Frame receive(int limit, Room room) throws IOException {
         ByteBuffer header = read(HEADER_SIZE);
         char type = (char) header.get();
         int size = header.getInt();
         if (size < 0 || size > limit) {
             throw new IOException("a frame is larger than " + limit + " bytes");
         }
+        room.make(size);
         return new Frame(type, read(size));
     }
 

@@ -23,11 +23,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -126,10 +128,26 @@ public final class JobActionCommand implements Command {
         List<Procs> named =
                 new JobSearch(controller, listing.now())
                         .find(JobSearch.inOrder(listing), order.choices(), order.constraint());
-        List<Procs> fitting =
-                named.stream().filter(procs -> action.appliesTo(procs.status())).toList();
-        Set<String> refusals = perform(controller, fitting);
         boolean isOne = order.choices().stream().anyMatch(JobChoice.One.class::isInstance);
+        // As in HTCondor, a word for many jobs passes over those that are not the caller's to
+        // change.
+        Predicate<Procs> isOwn = procs -> procs.job().user().uid() == controller.user().uid();
+        List<Procs> allowed =
+                named.stream().allMatch(isOwn) || controller.isAdministrator()
+                        ? named
+                        : named.stream().filter(isOwn).toList();
+        if (isOne && allowed.size() < named.size()) {
+            caller.printError(
+                    "\nPermission denied to "
+                            + action.verb
+                            + " "
+                            + order.phrase().toLowerCase(Locale.ROOT)
+                            + "\n");
+            return false;
+        }
+        List<Procs> fitting =
+                allowed.stream().filter(procs -> action.appliesTo(procs.status())).toList();
+        Set<String> refusals = perform(controller, fitting);
         if (!fitting.isEmpty() && refusals.isEmpty()) {
             caller.print(
                     (isOne ? order.phrase() + " " : "All jobs" + order.phrase() + " have been ")

@@ -10,6 +10,7 @@ import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.forwarder.ForwardedCaller;
+import dev.berth.cli.forwarder.Visit;
 import dev.berth.controller.Audience;
 import dev.berth.controller.Controller;
 import dev.berth.controller.store.Database;
@@ -23,9 +24,6 @@ import io.grpc.ManagedChannel;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 
-import jdk.net.ExtendedSocketOptions;
-import jdk.net.UnixDomainPrincipal;
-
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +31,6 @@ import org.slf4j.LoggerFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -62,7 +59,7 @@ public final class Daemon {
     private static final Duration GRACE = Duration.ofSeconds(10);
     private static final StateFolder HOME = new StateFolder(Path.of(""));
 
-    private final Map<UnixDomainPrincipal, Session> sessions = new ConcurrentHashMap<>();
+    private final Map<User, Session> sessions = new ConcurrentHashMap<>();
     private final BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands;
     private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Thread stopper;
@@ -123,7 +120,7 @@ public final class Daemon {
                         term.store(),
                         term.history(),
                         hosts.view(),
-                        new Audience(owner, role.multiUser()),
+                        new Audience(owner, role.multiUser(), new MachineAccounts()),
                         InstantSource.system());
         toClose.push(controller);
         // Calls run on their callers' own threads, which are virtual and may block.
@@ -146,7 +143,12 @@ public final class Daemon {
                         role.multiUser(),
                         GRACE);
         new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor());
-        toClose.push(new UnixListener(HOME.socket(), socket -> serve(socket, channel)));
+        Doorman doorman =
+                new Doorman(
+                        role.multiUser(),
+                        Doorman.Allowance.USUAL,
+                        (user, visit) -> serve(user, visit, channel));
+        toClose.push(new UnixListener(HOME.socket(), doorman::admit));
 
         if (role.multiUser()) {
             Files.setPosixFilePermissions(
@@ -189,34 +191,18 @@ public final class Daemon {
         return Hosts.discovered(HOME);
     }
 
-    private void serve(SocketChannel socket, ManagedChannel channel) {
-        try (socket) {
-            Session session =
-                    sessions.computeIfAbsent(
-                            socket.getOption(ExtendedSocketOptions.SO_PEERCRED),
-                            peer -> new Session(new ControllerClient(channel, user(peer))));
-            ForwardedCaller.serve(socket, true, session.runner, this::isStopper);
-            if (isStopper()) {
-                System.exit(0);
-            }
-        } catch (IOException _) {
-            // The caller went away before it said anything.
+    private void serve(User user, Visit visit, ManagedChannel channel) throws IOException {
+        Session session =
+                sessions.computeIfAbsent(
+                        user, _ -> new Session(new ControllerClient(channel, user)));
+        ForwardedCaller.serve(visit, true, session.runner, this::isStopper);
+        if (isStopper()) {
+            System.exit(0);
         }
     }
 
     private boolean isStopper() {
         return Thread.currentThread().equals(stopper);
-    }
-
-    /** Java gives the kernel's numbers as names, or as digits where they have none. */
-    private static User user(UnixDomainPrincipal peer) {
-        String name = peer.user().getName();
-        return Libc.user(name)
-                .orElseGet(
-                        () -> {
-                            long uid = Integer.toUnsignedLong(Integer.parseInt(name));
-                            return new User(uid, uid, name);
-                        });
     }
 
     private void close() {

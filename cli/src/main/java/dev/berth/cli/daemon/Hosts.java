@@ -49,7 +49,11 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
     }
 
     static Hosts discovered(StateFolder home) throws IOException {
-        Monitor monitor = new Monitor(configuration(home), home.knownCards());
+        MachineConfiguration chosen = configuration(home);
+        Monitor monitor =
+                new Monitor(
+                        Role.read(home).multiUser() ? chosen.forManyUsers() : chosen,
+                        home.knownCards());
         ClusterView machine = monitor.cluster();
         List<String> notes = new ArrayList<>(monitor.notes());
         for (Outage outage : machine.hosts().getFirst().outages()) {

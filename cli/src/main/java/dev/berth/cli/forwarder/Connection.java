@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,12 @@ final class Connection implements Foreground, Child {
     /** The most that a command reads at once is a cluster file. */
     private static final int MAX_FRAME = Source.MAX_BYTES + 1024;
 
-    private final FrameChannel frames;
+    /** Of the other frames, a chunk of input is the largest. */
+    private static final int MAX_OTHER_FRAME = 65 << 10;
+
+    private static final int MAX_UNREAD_INPUT = 4;
+
+    private final Visit visit;
     private final boolean interactive;
     private final Thread command = Thread.currentThread();
 
@@ -53,8 +59,8 @@ final class Connection implements Foreground, Child {
      * Made on the command's thread, which is interrupted if the caller dies without catching
      * signals.
      */
-    Connection(FrameChannel frames, boolean interactive, Setup.TerminalSize window) {
-        this.frames = frames;
+    Connection(Visit visit, boolean interactive, Setup.TerminalSize window) {
+        this.visit = visit;
         this.window = window;
         this.interactive = interactive;
     }
@@ -63,8 +69,14 @@ final class Connection implements Foreground, Child {
     void listen() {
         try {
             while (true) {
-                FrameChannel.Frame frame = frames.receive(MAX_FRAME);
+                FrameChannel.Frame frame = visit.receive(MAX_FRAME);
                 ByteBuffer payload = frame.payload();
+                if (frame.type() == 'R'
+                        ? !asking.isLocked() || !answers.isEmpty()
+                        : payload.remaining() > MAX_OTHER_FRAME
+                                || input.size() > MAX_UNREAD_INPUT) {
+                    throw new IOException("a frame that nobody asked for");
+                }
                 switch (frame.type()) {
                     case 'R' -> answers.add(Optional.of(payload));
                     case 'I' ->
@@ -87,7 +99,8 @@ final class Connection implements Foreground, Child {
                     default -> throw new IOException("unknown frame");
                 }
             }
-        } catch (IOException _) {
+        } catch (IOException | BufferUnderflowException _) {
+            visit.hangUp();
             answers.add(Optional.empty());
             input.add(Optional.empty());
             childExit.complete(Optional.empty());
@@ -113,7 +126,7 @@ final class Connection implements Foreground, Child {
 
     private void send(char type, byte[]... parts) {
         try {
-            frames.send(type, parts);
+            visit.send(type, parts);
         } catch (IOException _) {
             // The caller has gone, which the listening thread deals with.
         }
@@ -123,7 +136,7 @@ final class Connection implements Foreground, Child {
     byte[] ask(char type, ByteBuffer numbers, String path) throws IOException {
         asking.lock();
         try {
-            frames.send(
+            visit.send(
                     type,
                     FrameChannel.remainder(numbers.flip()),
                     NativeText.encode(path).toByteArray());

@@ -2,7 +2,6 @@ package dev.berth.cli.forwarder;
 
 import com.google.protobuf.ByteString;
 
-import dev.berth.agent.system.FrameChannel;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Child;
 import dev.berth.cli.command.CommandFailure;
@@ -13,7 +12,6 @@ import dev.berth.scheduler.job.Setup;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -60,16 +58,15 @@ public final class ForwardedCaller implements Caller {
      * @param isStopping whether the daemon is about to exit, which the forwarder then waits for
      */
     public static void serve(
-            SocketChannel socket, boolean inDaemon, Runner runner, BooleanSupplier isStopping)
+            Visit visit, boolean inDaemon, Runner runner, BooleanSupplier isStopping)
             throws IOException {
-        FrameChannel frames = new FrameChannel(socket);
-        Optional<Hello> hello = Hello.read(frames.receive(Hello.MAX_BYTES).payload());
+        Optional<Hello> hello = Hello.read(visit.greeting().payload());
         if (hello.isEmpty()) {
-            frames.send('V');
+            visit.send('V');
             return;
         }
         Connection connection =
-                new Connection(frames, hello.get().isTerminal(0), hello.get().window());
+                new Connection(visit, hello.get().isTerminal(0), hello.get().window());
         Thread.startVirtualThread(connection::listen);
         ForwardedCaller caller = new ForwardedCaller(hello.get(), connection, inDaemon);
         try {

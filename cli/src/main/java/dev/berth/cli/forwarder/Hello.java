@@ -1,11 +1,14 @@
 package dev.berth.cli.forwarder;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.protobuf.ByteString;
 
 import dev.berth.cli.command.Folders;
 import dev.berth.protocol.NativeText;
 import dev.berth.scheduler.job.Setup;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +34,15 @@ record Hello(
     static final int MAX_BYTES = 8 << 20;
 
     /** Empty if the forwarder is of another version. */
-    static Optional<Hello> read(ByteBuffer payload) {
+    static Optional<Hello> read(ByteBuffer payload) throws IOException {
+        try {
+            return parse(payload);
+        } catch (RuntimeException fault) {
+            throw new IOException("this is no forwarder's greeting", fault);
+        }
+    }
+
+    private static Optional<Hello> parse(ByteBuffer payload) {
         if (payload.getInt() != PROTOCOL_VERSION) {
             return Optional.empty();
         }
@@ -41,6 +52,7 @@ record Hello(
         Map<Setup.Limit, Long> limits = limits(payload);
         List<String> commandLine =
                 NativeText.decodeAll(ByteString.copyFrom(payload, payload.getInt()));
+        checkArgument(!commandLine.isEmpty());
         List<String> rest = NativeText.decodeAll(ByteString.copyFrom(payload));
         return Optional.of(
                 new Hello(

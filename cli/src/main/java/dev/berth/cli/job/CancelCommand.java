@@ -1,6 +1,7 @@
 package dev.berth.cli.job;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
@@ -15,7 +16,9 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Signals;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** {@code berth cancel}. */
 public final class CancelCommand extends FlaggedCommand {
@@ -50,6 +53,10 @@ public final class CancelCommand extends FlaggedCommand {
             throw new BadInputException("--force frees whole jobs; give their ids");
         }
         ControllerClient controller = instance.controller(caller);
+        if (arguments.has(FORCE) && !controller.isAdministrator()) {
+            throw new CommandFailure(
+                    "only an administrator may use --force; --now kills your job at once");
+        }
         int signal = arguments.has(NOW) || arguments.has(FORCE) ? Signals.KILL : Signals.TERMINATE;
         List<Job> jobs =
                 Cancellation.active(
@@ -60,14 +67,19 @@ public final class CancelCommand extends FlaggedCommand {
             Cancellation.cancelAll(controller, jobs, signal);
         }
         int status = ExitStatus.DONE;
+        Map<JobIds.Target, String> denied = new ConcurrentHashMap<>();
         for (JobIds.Target target :
                 Cancellation.missed(
                         targets,
                         jobs,
-                        each -> {
-                            boolean active = controller.cancel(each.jobs(), each.step(), signal);
-                            return (arguments.has(FORCE) && free(controller, each, jobs)) || active;
-                        })) {
+                        Cancellation.noting(
+                                denied,
+                                each -> {
+                                    boolean active =
+                                            controller.cancel(each.jobs(), each.step(), signal);
+                                    return (arguments.has(FORCE) && free(controller, each, jobs))
+                                            || active;
+                                }))) {
             if (controller.jobs(JobQuery.of(target.job(), false)).jobs().stream()
                     .anyMatch(target.jobs()::touches)) {
                 Dialect.BERTH.say(
@@ -80,7 +92,11 @@ public final class CancelCommand extends FlaggedCommand {
                 status = ExitStatus.FAILURE;
             }
         }
-        return status;
+        targets.stream()
+                .distinct()
+                .filter(denied::containsKey)
+                .forEach(target -> Dialect.BERTH.say(caller, "error: " + denied.get(target)));
+        return denied.isEmpty() ? status : ExitStatus.FAILURE;
     }
 
     private static boolean free(ControllerClient controller, JobIds.Target target, List<Job> jobs) {

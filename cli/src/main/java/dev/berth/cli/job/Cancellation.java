@@ -1,6 +1,7 @@
 package dev.berth.cli.job;
 
 import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.ControllerException;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
@@ -10,6 +11,7 @@ import dev.berth.scheduler.job.State;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -81,5 +83,28 @@ public final class Cancellation {
                     .forEachOrdered(missed::addAll);
         }
         return targets.stream().distinct().filter(missed::contains).toList();
+    }
+
+    /** Those of the jobs that the caller may change. */
+    public static List<Job> changeable(ControllerClient controller, List<Job> jobs) {
+        List<Job> own =
+                jobs.stream().filter(job -> job.user().uid() == controller.user().uid()).toList();
+        return own.size() < jobs.size() && controller.isAdministrator() ? jobs : own;
+    }
+
+    /** The call, made to put why it was denied into the map and go on to the other targets. */
+    public static Predicate<JobIds.Target> noting(
+            Map<JobIds.Target, String> denied, Predicate<JobIds.Target> call) {
+        return target -> {
+            try {
+                return call.test(target);
+            } catch (ControllerException failure) {
+                if (!failure.isDenial()) {
+                    throw failure;
+                }
+                denied.put(target, String.valueOf(failure.getMessage()));
+                return true;
+            }
+        };
     }
 }

@@ -92,6 +92,9 @@ public enum Dialect {
 
     /** What {@code berth place} calls never has the same status here. */
     private static int status(Refusal refusal) {
+        if (refusal == Refusal.ACCESS) {
+            return ExitStatus.FAILURE;
+        }
         return refusal == Refusal.DEPENDENCY || refusal == Refusal.DEADLINE
                 ? ExitStatus.BAD_INPUT
                 : ExitStatus.NEVER;

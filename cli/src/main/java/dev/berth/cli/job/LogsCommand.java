@@ -63,6 +63,10 @@ public final class LogsCommand extends FlaggedCommand {
         String id = target.label();
         ControllerClient controller = instance.controller(caller);
         Job job = find(controller, target);
+        if (Cancellation.changeable(controller, List.of(job)).isEmpty()) {
+            throw new CommandFailure(
+                    "job " + id + " belongs to " + job.user().name() + ", and so does its output");
+        }
         if (!job.spec().program().isBatch()) {
             throw new CommandFailure(
                     "job "

@@ -4,14 +4,17 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.slurm.job.JobVariables;
+import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.formats.slurm.step.StepFlags;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobQuery;
+import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -62,6 +65,11 @@ public final class ParentJob {
             throw dialect == Dialect.BERTH
                     ? JobIds.unknown(id)
                     : unconfirmed(id, "Invalid job id specified");
+        }
+        if (Cancellation.changeable(controller, List.of(job.get())).isEmpty()) {
+            throw dialect == Dialect.BERTH
+                    ? new CommandFailure("job " + id + " belongs to " + job.get().user().name())
+                    : unconfirmed(id, SlurmRefusals.firstLine(Refusal.ACCESS));
         }
         if (job.get().state() == State.PENDING) {
             throw dialect == Dialect.BERTH

@@ -104,6 +104,9 @@ final class Bookings {
     }
 
     private static int status(Refusal reason) {
+        if (reason == Refusal.ACCESS) {
+            return ExitStatus.FAILURE;
+        }
         if (reason == Refusal.NO_SLOT || reason == Refusal.QUOTA) {
             return ExitStatus.LATER;
         }

@@ -1,6 +1,6 @@
 package dev.berth.cli.login;
 
-import dev.berth.agent.system.Libc;
+import dev.berth.agent.system.NameService;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
@@ -62,7 +62,7 @@ public final class PamCommand extends FlaggedCommand {
             return ExitStatus.DONE;
         }
         User user =
-                Libc.user(name)
+                NameService.user(name)
                         .orElseThrow(
                                 () ->
                                         new CommandFailure(

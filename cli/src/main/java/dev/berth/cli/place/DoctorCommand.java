@@ -1,6 +1,7 @@
 package dev.berth.cli.place;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
@@ -11,6 +12,7 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ControllerClient;
 
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +51,14 @@ public final class DoctorCommand extends FlaggedCommand {
         if (!files.isEmpty() && !arguments.has(LIVE)) {
             return Doctor.examine(ClusterFiles.sources(caller, files), Optional.empty());
         }
-        ClusterView live = instance.controller(caller).cluster();
+        ControllerClient controller = instance.controller(caller);
+        // The files are parsed in the daemon, at the expense of all its users.
+        if (!files.isEmpty() && !controller.isAdministrator()) {
+            throw new CommandFailure(
+                    "only an administrator may compare files with the running instance; without"
+                            + " --live, anyone may examine them");
+        }
+        ClusterView live = controller.cluster();
         return files.isEmpty()
                 ? Doctor.examine(live)
                 : Doctor.examine(ClusterFiles.sourcesHere(caller, files), Optional.of(live));

@@ -39,7 +39,7 @@ final class JobControl {
     }
 
     /** A job that has started has no hold, so releasing it succeeds. */
-    void hold(List<String> words, boolean held) {
+    void hold(List<String> words, boolean held, boolean ownerMayRelease) {
         List<String> ids = new ArrayList<>();
         for (String word : words) {
             Matcher name = BY_NAME.matcher(word);
@@ -49,7 +49,7 @@ final class JobControl {
                 ids,
                 target ->
                         controller
-                                .edit(target, JobEdit.hold(held))
+                                .edit(target, JobEdit.hold(held), ownerMayRelease)
                                 .filter(
                                         refused ->
                                                 held || refused.reason() != Refusal.NOT_WAITING));

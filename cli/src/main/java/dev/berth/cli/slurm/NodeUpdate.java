@@ -4,6 +4,7 @@ import dev.berth.formats.text.HostLists;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.ControllerException;
 
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +61,13 @@ final class NodeUpdate {
                     "slurm_update error: Invalid node state specified\n"
                             + "Only a drained node has a reason; add State=DRAIN.");
         }
-        controller.drain(hosts, "", drains.orElse(true) ? reason : Optional.empty());
+        try {
+            controller.drain(hosts, "", drains.orElse(true) ? reason : Optional.empty());
+        } catch (ControllerException failure) {
+            throw failure.isDenial()
+                    ? new Complaint("slurm_update error: Invalid user id\n" + failure.getMessage())
+                    : failure;
+        }
     }
 
     private static boolean drains(Assignment state) {

@@ -14,16 +14,21 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.InputVariables;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.SignalNames;
+import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@code scancel}. As in Slurm, to cancel a job that is unknown or has ended is no error. */
@@ -85,6 +90,9 @@ public final class ScancelCommand extends FlaggedCommand {
                             "verbose",
                             "wckey");
 
+    /** Slurm's scancel exits with the low byte of its error's number, which is 2002. */
+    private static final int ACCESS_DENIED = 210;
+
     private final Instance instance;
 
     public ScancelCommand(Instance instance) {
@@ -111,7 +119,12 @@ public final class ScancelCommand extends FlaggedCommand {
         Optional<Integer> signal = arguments.value(SIGNAL).map(SignalNames::parse);
         ControllerClient controller = instance.controller(caller);
         ScancelFilter filter = new ScancelFilter(arguments, controller);
-        List<Job> jobs = Cancellation.active(controller, named, filter.users());
+        List<Job> listed = Cancellation.active(controller, named, filter.users());
+        // Others may have jobs of the same name or state, and those were not meant.
+        List<Job> jobs =
+                named.isEmpty() && filter.users().isEmpty()
+                        ? Cancellation.changeable(controller, listed)
+                        : listed;
         List<JobIds.Target> targets =
                 ScancelFilter.isGiven(arguments) ? filter.narrow(named, jobs) : named;
         if (arguments.has(INTERACTIVE)) {
@@ -128,18 +141,24 @@ public final class ScancelCommand extends FlaggedCommand {
                 arguments.has(FULL)
                         ? Input.Reach.EVERYTHING
                         : arguments.has(BATCH) ? Input.Reach.SCRIPT : Input.Reach.STEPS;
+        Predicate<JobIds.Target> call =
+                target ->
+                        signal.orElse(Signals.KILL) == Signals.KILL
+                                ? controller.cancel(
+                                        target.jobs(),
+                                        target.step(),
+                                        signal.orElse(Signals.TERMINATE))
+                                : controller.signal(
+                                        target.jobs(), target.step(), signal.get(), reach);
+        Map<JobIds.Target, String> denied = new ConcurrentHashMap<>();
         List<JobIds.Target> missed =
-                Cancellation.missed(
-                        targets,
-                        jobs,
+                Cancellation.missed(targets, jobs, Cancellation.noting(denied, call));
+        targets.stream()
+                .distinct()
+                .filter(denied::containsKey)
+                .forEach(
                         target ->
-                                signal.orElse(Signals.KILL) == Signals.KILL
-                                        ? controller.cancel(
-                                                target.jobs(),
-                                                target.step(),
-                                                signal.orElse(Signals.TERMINATE))
-                                        : controller.signal(
-                                                target.jobs(), target.step(), signal.get(), reach));
+                                complain(caller, target, SlurmRefusals.firstLine(Refusal.ACCESS)));
         boolean fails =
                 signal.isPresent()
                         && !named.isEmpty()
@@ -147,15 +166,18 @@ public final class ScancelCommand extends FlaggedCommand {
                         && !arguments.has(QUIET);
         if (fails || arguments.has(VERBOSE)) {
             for (JobIds.Target target : missed) {
-                caller.printError(
-                        "scancel: error: Kill job error on job id "
-                                + target.label()
-                                + ": "
-                                + whyMissed(controller, target, jobs, signal.isPresent())
-                                + "\n");
+                complain(caller, target, whyMissed(controller, target, jobs, signal.isPresent()));
             }
         }
+        if (!denied.isEmpty()) {
+            return ACCESS_DENIED;
+        }
         return fails ? ExitStatus.FAILURE : ExitStatus.DONE;
+    }
+
+    private static void complain(Caller caller, JobIds.Target target, String why) {
+        caller.printError(
+                "scancel: error: Kill job error on job id " + target.label() + ": " + why + "\n");
     }
 
     private static String whyMissed(

@@ -129,8 +129,8 @@ public final class ScontrolCommand extends ReportCommand {
             case SHOW -> {
                 return new Showing(caller, arguments, instance, clock.instant()).show(words);
             }
-            case HOLD, HOLDU, UHOLD -> jobs.get().hold(words, true);
-            case RELEASE -> jobs.get().hold(words, false);
+            case HOLD, HOLDU, UHOLD -> jobs.get().hold(words, true, verb != Verb.HOLD);
+            case RELEASE -> jobs.get().hold(words, false, false);
             case REQUEUE -> jobs.get().requeue(words, false);
             case REQUEUE_HOLD -> jobs.get().requeue(words, true);
             case UPDATE -> update(caller, Assignment.parse(words));

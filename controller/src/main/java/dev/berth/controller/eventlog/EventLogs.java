@@ -1,6 +1,8 @@
 package dev.berth.controller.eventlog;
 
 import dev.berth.controller.store.History;
+import dev.berth.controller.users.Accounts;
+import dev.berth.controller.users.UserThreads;
 import dev.berth.formats.condor.queue.JobLabels;
 import dev.berth.formats.condor.queue.LogEvent;
 import dev.berth.formats.condor.queue.ProcId;
@@ -30,22 +32,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Writes each job's events to its user log, in order. A file has a line of its own and is written
- * by one thread at a time, so a slow one delays neither the caller nor, while threads last, the
- * other files. Thread-safe.
+ * by one of its user's threads at a time, with that user's rights. So a slow one delays neither the
+ * caller nor other users. Thread-safe.
  */
 public final class EventLogs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventLogs.class);
-    private static final int THREADS = 8;
+    private static final int THREADS_PER_USER = 4;
     private static final int MAX_WAITING = 200_000;
     private static final int EVENTS_PER_WRITE = 1000;
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -59,32 +60,39 @@ public final class EventLogs implements AutoCloseable {
         long dropped;
     }
 
-    private final Map<String, Line> lines = new HashMap<>();
+    private final Map<LogFile, Line> lines = new HashMap<>();
     private final UserLog format = new UserLog("berth", ZoneId.systemDefault());
     private final History history;
-    private final ThreadPoolExecutor writers;
+    private final Accounts accounts;
+    private final long ownUid;
+    // A job has one log, so the limits on jobs bound what waits here.
+    private final UserThreads writers =
+            new UserThreads("event log", THREADS_PER_USER, Integer.MAX_VALUE);
 
     /** By file, the jobs of which an earlier daemon may not have written everything. */
-    private final CompletableFuture<Map<String, List<Job>>> inDoubt;
+    private final CompletableFuture<Map<LogFile, List<Job>>> inDoubt;
 
-    public EventLogs(SchedulerState inherited, History history, Instant start) {
+    /** {@code ownUid} is the daemon's user, whose logs need no change of rights. */
+    public EventLogs(
+            SchedulerState inherited,
+            History history,
+            Instant start,
+            Accounts accounts,
+            long ownUid) {
         this.history = history;
-        // Platform threads, since a file system that hangs would hold a virtual thread's carrier.
-        writers =
-                new ThreadPoolExecutor(
-                        THREADS,
-                        THREADS,
-                        1,
-                        TimeUnit.MINUTES,
-                        new LinkedBlockingQueue<>(),
-                        Thread.ofPlatform().name("event log").daemon().factory(),
-                        new ThreadPoolExecutor.DiscardPolicy());
-        writers.allowCoreThreadTimeOut(true);
-        inDoubt = CompletableFuture.supplyAsync(() -> recover(inherited, start), writers);
+        this.accounts = accounts;
+        this.ownUid = ownUid;
+        inDoubt =
+                CompletableFuture.supplyAsync(
+                        () -> recover(inherited, start), Thread.ofPlatform().daemon()::start);
     }
 
-    private Map<String, List<Job>> recover(SchedulerState inherited, Instant start) {
-        Map<String, List<Job>> jobs = new ConcurrentHashMap<>();
+    private <T> T asUser(LogFile file, Accounts.FileWork<T> work) throws IOException {
+        return file.user().uid() == ownUid ? work.run() : accounts.as(file.user(), work);
+    }
+
+    private Map<LogFile, List<Job>> recover(SchedulerState inherited, Instant start) {
+        Map<LogFile, List<Job>> jobs = new ConcurrentHashMap<>();
         try {
             jobs.putAll(MissedEvents.inDoubt(inherited, history, start));
         } catch (RuntimeException fault) {
@@ -121,7 +129,7 @@ public final class EventLogs implements AutoCloseable {
     }
 
     private synchronized void add(Happening happening) {
-        Line line = line(JobLabels.log(happening.job()));
+        Line line = line(LogFile.of(happening.job()));
         if (line.waiting.size() < MAX_WAITING) {
             line.waiting.add(happening);
         } else {
@@ -129,12 +137,12 @@ public final class EventLogs implements AutoCloseable {
         }
     }
 
-    private synchronized Line line(String path) {
-        Line line = lines.get(path);
+    private synchronized Line line(LogFile file) {
+        Line line = lines.get(file);
         if (line == null) {
             Line opened = new Line();
-            lines.put(path, opened);
-            writers.execute(() -> drain(new LogFile(path), opened));
+            lines.put(file, opened);
+            writers.of(file.user().uid()).execute(() -> drain(file, opened));
             return opened;
         }
         return line;
@@ -143,11 +151,7 @@ public final class EventLogs implements AutoCloseable {
     /** Completes once the logs of these jobs have all that was heard, or have taken too long. */
     public synchronized CompletableFuture<?> written(List<Job> jobs) {
         return whenEmptied(
-                jobs.stream()
-                        .map(JobLabels::log)
-                        .distinct()
-                        .map(lines::get)
-                        .filter(Objects::nonNull));
+                jobs.stream().map(LogFile::of).distinct().map(lines::get).filter(Objects::nonNull));
     }
 
     private static CompletableFuture<?> whenEmptied(Stream<Line> some) {
@@ -157,7 +161,7 @@ public final class EventLogs implements AutoCloseable {
     }
 
     private void drain(LogFile file, Line line) {
-        List<Job> doubted = inDoubt.join().remove(file.path());
+        List<Job> doubted = inDoubt.join().remove(file);
         if (doubted != null) {
             append(file, missed(file, doubted));
         }
@@ -180,17 +184,17 @@ public final class EventLogs implements AutoCloseable {
             some.add(line.waiting.remove());
         }
         if (some.isEmpty()) {
-            lines.remove(file.path());
+            lines.remove(file);
         }
         return some;
     }
 
-    private static List<Happening> missed(LogFile file, List<Job> jobs) {
+    private List<Happening> missed(LogFile file, List<Job> jobs) {
         List<Happening> missed = new ArrayList<>();
         try {
-            Map<ProcId, LogEvent> last =
-                    file.lastEvents(
-                            jobs.stream().map(EventLogs::firstProc).collect(Collectors.toSet()));
+            Set<ProcId> wanted =
+                    jobs.stream().map(EventLogs::firstProc).collect(Collectors.toSet());
+            Map<ProcId, LogEvent> last = asUser(file, () -> file.lastEvents(wanted));
             for (Job job : jobs) {
                 for (LogEvent event : MissedEvents.after(last.get(firstProc(job)), job)) {
                     Progress progress = job.progress();
@@ -220,9 +224,14 @@ public final class EventLogs implements AutoCloseable {
             return;
         }
         try {
-            file.append(
-                    happenings.stream().map(this::text).collect(Collectors.joining()),
-                    happenings.getFirst().job().spec().program().umask());
+            String events = happenings.stream().map(this::text).collect(Collectors.joining());
+            int umask = happenings.getFirst().job().spec().program().umask();
+            asUser(
+                    file,
+                    () -> {
+                        file.append(events, umask);
+                        return true;
+                    });
         } catch (IOException | RuntimeException failure) {
             warn("write", file, failure);
         }
@@ -262,6 +271,5 @@ public final class EventLogs implements AutoCloseable {
             emptied = whenEmptied(lines.values().stream());
         }
         emptied.join();
-        writers.shutdown();
     }
 }

@@ -2,9 +2,12 @@ package dev.berth.controller.eventlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.formats.condor.queue.JobLabels;
 import dev.berth.formats.condor.queue.LogEvent;
 import dev.berth.formats.condor.queue.ProcId;
 import dev.berth.formats.condor.queue.UserLogReader;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.User;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,9 +21,16 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** A user's log. HTCondor's readers and writers take no lock, and rely on appends being whole. */
-record LogFile(String path) {
+/**
+ * A log, as one user writes it. HTCondor's readers and writers take no lock, and rely on appends
+ * being whole.
+ */
+record LogFile(User user, String path) {
     private static final int NEW_FILE_MODE = 0664;
+
+    static LogFile of(Job job) {
+        return new LogFile(job.user(), JobLabels.log(job));
+    }
 
     /** The only place that opens one. */
     private FileChannel open(OpenOption... options) throws IOException {

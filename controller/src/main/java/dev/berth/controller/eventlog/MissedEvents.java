@@ -28,7 +28,7 @@ final class MissedEvents {
     private MissedEvents() {}
 
     /** By log, the jobs that were active at the start, and the last ones to end before it. */
-    static Map<String, List<Job>> inDoubt(
+    static Map<LogFile, List<Job>> inDoubt(
             SchedulerState inherited, History history, Instant start) {
         List<Job> jobs = new ArrayList<>(inherited.jobs());
         for (Job last : history.lastEndedBy(start).stream().toList()) {
@@ -47,7 +47,7 @@ final class MissedEvents {
         }
         return jobs.stream()
                 .filter(job -> !JobLabels.log(job).isEmpty())
-                .collect(Collectors.groupingBy(JobLabels::log));
+                .collect(Collectors.groupingBy(LogFile::of));
     }
 
     /**

@@ -25,7 +25,10 @@ public final class ObstacleText {
         Dependencies dependencies = conditions.dependencies();
         return switch (obstacle) {
             case HELD ->
-                    "It is held; `berth release "
+                    (conditions.heldByAdministrator()
+                                    ? "An administrator held it; their"
+                                    : "It is held;")
+                            + " `berth release "
                             + (job.part().filter(ArrayPart::isOne).isPresent()
                                     ? ArrayText.label(job)
                                     : Long.toString(job.family()))

@@ -28,15 +28,18 @@ public final class MachineConfiguration {
             List.of("stray_memory", "share_overrun", "check_interval");
 
     /** Changes nothing, and has the proportional CPU default. */
-    public static final MachineConfiguration NONE = new MachineConfiguration(Optional.empty());
+    public static final MachineConfiguration NONE =
+            new MachineConfiguration(Optional.empty(), false);
 
     private final Optional<Fields> file;
+    private final boolean multiUser;
     private final Optional<Fields> host;
     private final Optional<String> name;
     private final DeviceDeclarations devices;
     private final Map<String, String> health = new HashMap<>();
 
-    private MachineConfiguration(Optional<Fields> file) {
+    private MachineConfiguration(Optional<Fields> file, boolean multiUser) {
+        this.multiUser = multiUser;
         this.file = file;
         host = file.flatMap(fields -> fields.optional("host")).map(node -> node.fields(HOST_KEYS));
         name = host.flatMap(fields -> fields.optional("name")).map(Values::name);
@@ -66,7 +69,12 @@ public final class MachineConfiguration {
                 throw entry.fault("this describes the host; indent it under host:");
             }
         }
-        return new MachineConfiguration(root.map(node -> node.fields(KEYS)));
+        return new MachineConfiguration(root.map(node -> node.fields(KEYS)), false);
+    }
+
+    /** The same, with the proportional memory default too unless the file has one of its own. */
+    public MachineConfiguration forManyUsers() {
+        return new MachineConfiguration(file, true);
     }
 
     private static BadInputException describesHosts(Node node) {
@@ -115,12 +123,19 @@ public final class MachineConfiguration {
         draft.hosts.put(
                 chosen.name(), new ClusterDraft.Entry(chosen, Resources.NONE, List.copyOf(all)));
         file.ifPresent(new SiteReader(draft)::read);
-        if (!setsCpuDefaults()) {
-            Defaults defaults = draft.settings.defaults();
-            draft.settings =
-                    draft.settings.withDefaults(
-                            defaults.withProportional(true, defaults.proportionalMemory()));
-        }
+        Defaults defaults = draft.settings.defaults();
+        boolean setsCpus = setsDefault("cpus_per_gpu", "proportional_cpus");
+        boolean setsMemory =
+                setsDefault(
+                        "memory_per_gpu",
+                        "memory_per_cpu",
+                        "memory_per_host",
+                        "proportional_memory");
+        draft.settings =
+                draft.settings.withDefaults(
+                        defaults.withProportional(
+                                defaults.proportionalCpus() || !setsCpus,
+                                defaults.proportionalMemory() || (multiUser && !setsMemory)));
         return draft.finish();
     }
 
@@ -129,13 +144,11 @@ public final class MachineConfiguration {
         return Optional.ofNullable(health.get(key));
     }
 
-    private boolean setsCpuDefaults() {
+    private boolean setsDefault(String... keys) {
         return file.flatMap(fields -> fields.optional("settings")).stream()
                 .flatMap(settings -> settings.entries().stream())
                 .filter(entry -> entry.key().equals("defaults") && entry.isMap())
                 .flatMap(defaults -> defaults.entries().stream())
-                .anyMatch(
-                        entry ->
-                                List.of("cpus_per_gpu", "proportional_cpus").contains(entry.key()));
+                .anyMatch(entry -> List.of(keys).contains(entry.key()));
     }
 }

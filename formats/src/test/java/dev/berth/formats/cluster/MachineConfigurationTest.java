@@ -104,6 +104,27 @@ class MachineConfigurationTest {
                 .isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "health: {}|true",
+                "settings: {defaults: {memory_per_gpu: 1G}}|false",
+                "settings: {defaults: {proportional_memory: false}}|false"
+            })
+    void memoryIsProportionalForManyUsersUnlessTheFileSaysOtherwise(String text, boolean expected) {
+        assertThat(
+                        read(text)
+                                .forManyUsers()
+                                .apply(HOST, List.of())
+                                .cluster()
+                                .settings()
+                                .defaults()
+                                .proportionalMemory())
+                .isEqualTo(expected);
+        assertThat(apply(text).cluster().settings().defaults().proportionalMemory()).isFalse();
+    }
+
     @Test
     void noneChangesNothing() {
         ClusterView view = MachineConfiguration.NONE.apply(HOST, List.of());

@@ -100,19 +100,6 @@ public record Conditions(
                 heldByAdministrator);
     }
 
-    public Conditions withNice(int nice) {
-        return new Conditions(
-                held,
-                begin,
-                deadline,
-                dependencies,
-                cancelIfNeverMet,
-                nice,
-                warning,
-                requeueable,
-                heldByAdministrator);
-    }
-
     public Conditions withBegin(Optional<Instant> begin) {
         return new Conditions(
                 held,

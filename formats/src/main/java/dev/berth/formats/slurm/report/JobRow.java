@@ -206,7 +206,7 @@ public record JobRow(
         return switch (job.state()) {
             case PENDING ->
                     obstacle()
-                            .map(JobRow::word)
+                            .map(this::word)
                             .or(() -> context.outlook().reason(job))
                             .orElse(job.id() == context.firstWaiting() ? "Resources" : "Priority");
             case FAILED -> exit().signal() == 0 ? "NonZeroExitCode" : "JobLaunchFailure";
@@ -224,9 +224,10 @@ public record JobRow(
                 .or(() -> throttled ? Optional.of(Obstacle.THROTTLE) : Optional.empty());
     }
 
-    private static String word(Obstacle obstacle) {
+    private String word(Obstacle obstacle) {
         return switch (obstacle) {
-            case HELD -> "JobHeldUser";
+            case HELD ->
+                    job.spec().conditions().heldByAdministrator() ? "JobHeldAdmin" : "JobHeldUser";
             case DEPENDENCY_NEVER_MET -> "DependencyNeverSatisfied";
             case DEPENDENCY -> "Dependency";
             case BEGIN_TIME -> "BeginTime";
