@@ -207,6 +207,7 @@ _toolchain_conda_command() {
     maven) REPLY+=(--no-deps maven=3) ;;
     compiler) REPLY+=(gcc) ;;
     mpich) REPLY+=(mpich) ;;
+    postgres) REPLY+=(postgresql) ;;
     clients) REPLY+=(python=3.12 submitit=1.5 dask-jobqueue=0.9) ;;
   esac
 }

@@ -48,7 +48,8 @@ public final class JobWire {
                         .setProgress(encode(job.progress()))
                         .setStepCount(job.stepCount())
                         .setWarned(job.marks().warned())
-                        .setPreempting(job.marks().preempting());
+                        .setPreempting(job.marks().preempting())
+                        .setRestored(job.marks().restored());
         job.marks()
                 .eviction()
                 .ifPresent(
@@ -96,7 +97,8 @@ public final class JobWire {
                                 message.hasEvictedAt(),
                                 new Marks.Eviction(
                                         message.getEvictedBy(),
-                                        Instant.ofEpochMilli(message.getEvictedAt())))));
+                                        Instant.ofEpochMilli(message.getEvictedAt()))),
+                        message.getRestored()));
     }
 
     public static UserMessage encode(User user) {

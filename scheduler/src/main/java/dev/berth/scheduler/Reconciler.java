@@ -83,10 +83,15 @@ final class Reconciler {
 
     private void repeat(Change change, Step step, String host, boolean isClaimed) {
         if (step.state() != State.COMPLETING) {
-            if (!isClaimed) {
-                change.act(
-                        new Action.Launch(
-                                change.state().job(step.id().job()).orElseThrow(), step, host));
+            Job job = change.state().job(step.id().job()).orElseThrow();
+            if (!isClaimed && job.marks().restored()) {
+                Report lost =
+                        Report.lost(
+                                "it ended after the backup was taken; how is not known",
+                                change.now());
+                ends.stepEnded(change, new Input.StepEnded(step.id(), host, lost));
+            } else if (!isClaimed) {
+                change.act(new Action.Launch(job, step, host));
             }
         } else if (isClaimed) {
             change.act(new Action.Stop(step, host, Signals.TERMINATE));

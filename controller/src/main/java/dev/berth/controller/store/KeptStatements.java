@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * The writes that every job makes, each prepared once. Compiling one anew through JDBI costs
@@ -29,7 +30,8 @@ final class KeptStatements {
         return text.replace('\0', '\uFFFD');
     }
 
-    static void bind(PreparedStatement statement, @Nullable Object... values) throws SQLException {
+    private static void bind(PreparedStatement statement, @Nullable Object... values)
+            throws SQLException {
         for (int position = 0; position < values.length; position++) {
             Object value = values[position];
             statement.setObject(
@@ -43,6 +45,27 @@ final class KeptStatements {
             return bound(text, values).executeUpdate();
         } catch (SQLException failure) {
             throw new UnableToExecuteStatementException(failure, null);
+        }
+    }
+
+    /** Gathers a write for {@link #flush}. */
+    void add(String text, @Nullable Object... values) {
+        try {
+            bound(text, values).addBatch();
+        } catch (SQLException failure) {
+            throw new UnableToExecuteStatementException(failure, null);
+        }
+    }
+
+    void flush() {
+        try {
+            for (PreparedStatement statement : kept.values()) {
+                statement.executeBatch();
+            }
+        } catch (SQLException failure) {
+            // A batch's own message quotes the rows.
+            throw new UnableToExecuteStatementException(
+                    Objects.requireNonNullElse(failure.getNextException(), failure), null);
         }
     }
 

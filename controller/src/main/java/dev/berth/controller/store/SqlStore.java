@@ -63,6 +63,10 @@ final class SqlStore implements Store {
         past = new StoredPast(writer.link());
     }
 
+    Writer writer() {
+        return writer;
+    }
+
     @Override
     public Past past() {
         return past;

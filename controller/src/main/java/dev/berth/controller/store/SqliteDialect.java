@@ -14,6 +14,8 @@ import java.sql.Statement;
 
 /** A SQLite file. Its write-ahead log lets reads go on beside commits. */
 record SqliteDialect(Path file) implements Dialect {
+    static final String DAMAGED = " is damaged";
+
     private static final int BUSY_MILLIS = 5000;
 
     /** With less room than this, a failure to write is put down to the disk's being full. */
@@ -90,7 +92,7 @@ record SqliteDialect(Path file) implements Dialect {
                     + ". Check its permissions, its disk and its owner's quota";
         } else if (code == SQLiteErrorCode.SQLITE_CORRUPT
                 || code == SQLiteErrorCode.SQLITE_NOTADB) {
-            return file + " is damaged. `berth restore` puts a backup in its place";
+            return file + DAMAGED + ". `berth restore` puts a backup in its place";
         } else if (code == SQLiteErrorCode.SQLITE_BUSY) {
             return "another program has locked " + file;
         }

@@ -15,6 +15,5 @@ CREATE TABLE registry (
 CREATE TABLE leader (holder TEXT NOT NULL, address TEXT NOT NULL, expires BIGINT NOT NULL);
 INSERT INTO leader (holder, address, expires) VALUES ('', '', 0);
 
--- When a backup was last restored, and the highest job or lease id that may have been given out before.
-ALTER TABLE instance ADD COLUMN restored BIGINT NOT NULL DEFAULT 0;
+-- The highest job or lease id that may have been given out before a backup was restored.
 ALTER TABLE instance ADD COLUMN used_ids BIGINT NOT NULL DEFAULT 0;

@@ -8,22 +8,28 @@ import java.util.Optional;
  *
  * @param warned whether it has had its warning signal
  * @param preempting whether others have been evicted for it
+ * @param restored whether it is known from a backup, and so may have ended unseen
  */
-public record Marks(boolean warned, boolean preempting, Optional<Eviction> eviction) {
-    public static final Marks NONE = new Marks(false, false, Optional.empty());
+public record Marks(
+        boolean warned, boolean preempting, Optional<Eviction> eviction, boolean restored) {
+    public static final Marks NONE = new Marks(false, false, Optional.empty(), false);
 
     /** It must give way to another job at this time. */
     public record Eviction(long by, Instant time) {}
 
     public Marks withWarned(boolean warned) {
-        return new Marks(warned, preempting, eviction);
+        return new Marks(warned, preempting, eviction, restored);
     }
 
     public Marks asPreempting() {
-        return new Marks(warned, true, eviction);
+        return new Marks(warned, true, eviction, restored);
     }
 
     public Marks evicted(Optional<Eviction> eviction) {
-        return new Marks(warned, preempting, eviction);
+        return new Marks(warned, preempting, eviction, restored);
+    }
+
+    public Marks asRestored() {
+        return new Marks(warned, preempting, eviction, true);
     }
 }

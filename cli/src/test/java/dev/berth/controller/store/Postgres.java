@@ -1,0 +1,1 @@
+../../../../../../../../controller/src/test/java/dev/berth/controller/store/Postgres.java
