@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.agent.system.FrameChannel;
 import dev.berth.agent.system.Libc;
+import dev.berth.agent.system.Processes;
 import dev.berth.agent.system.UnixListener;
 import dev.berth.formats.slurm.job.JobNotices;
 import dev.berth.placement.cluster.Host;
+import dev.berth.placement.view.HostView;
+import dev.berth.protocol.HostWire;
 import dev.berth.protocol.JobWire;
-import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AgentMessage;
 import dev.berth.protocol.wire.AgentsGrpc;
 import dev.berth.protocol.wire.HelloMessage;
@@ -24,7 +26,6 @@ import dev.berth.protocol.wire.StopMessage;
 import dev.berth.protocol.wire.WriteInputMessage;
 
 import io.grpc.Channel;
-import io.grpc.stub.StreamObserver;
 
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +47,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -54,7 +58,8 @@ import java.util.function.Consumer;
  *
  * <p>It keeps nothing of its own that matters: each step's shepherd outlives it and keeps a record
  * in the spool, from which a new agent adopts the step. A record is removed only once the
- * controller has committed the step's end. Orders are obeyed in order on one thread.
+ * controller has committed the step's end. A {@link Session} speaks to the controller, on one
+ * thread.
  */
 public final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
@@ -68,6 +73,7 @@ public final class Agent implements AutoCloseable {
      * @param home the instance's state folder, which jobs are told
      * @param pinsTasks false for emulated hosts, whose CPUs are not this machine's
      * @param multiUser whether jobs run as their own users, or as the agent's
+     * @param joins whether its hosts are to be added to the cluster, or are described there already
      * @param grace how long a stopped step has before it is killed
      */
     public record Settings(
@@ -76,6 +82,7 @@ public final class Agent implements AutoCloseable {
             String home,
             boolean pinsTasks,
             boolean multiUser,
+            boolean joins,
             Duration grace) {}
 
     private final Settings settings;
@@ -83,63 +90,75 @@ public final class Agent implements AutoCloseable {
     private final Set<String> drained = ConcurrentHashMap.newKeySet();
     private final Spool spool;
     private final Enclosures enclosures;
+    private final String spoolId;
     private final Map<StepPart, Shepherd> shepherds = new ConcurrentHashMap<>();
-    private final ExecutorService obeying =
-            Executors.newSingleThreadExecutor(Thread.ofPlatform().name("agent").daemon().factory());
+    private final ScheduledThreadPoolExecutor obeying =
+            new ScheduledThreadPoolExecutor(
+                    1,
+                    Thread.ofPlatform().name("agent").daemon().factory(),
+                    new ThreadPoolExecutor.DiscardPolicy());
     private final ExecutorService parents =
             Executors.newCachedThreadPool(
                     Thread.ofPlatform().name("parent").daemon().stackSize(SMALL_STACK).factory());
-    private final CompletableFuture<Void> welcomed = new CompletableFuture<>();
-    private @Nullable StreamObserver<AgentMessage> controller;
+    private volatile @Nullable Session session;
+    private volatile Optional<HostReportMessage> lastReport = Optional.empty();
+    private volatile Optional<Monitor> monitor = Optional.empty();
     private @Nullable UnixListener listener;
-    private volatile Runnable drainChanged = () -> {};
 
     public Agent(Settings settings, List<Host> hosts) throws IOException {
         this.settings = settings;
         hosts.forEach(host -> this.hosts.put(host.name(), host));
         spool = new Spool(settings.spool());
         enclosures = new Enclosures(settings, spool.claimed());
+        spoolId = spool.id();
+        obeying.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     /**
-     * Adopts the steps in the spool and connects. Returns once the controller knows of them, and of
-     * those that have ended.
+     * Adopts the steps in the spool, and from then on keeps a stream to the controller.
+     *
+     * @return done once the controller knows of those steps; failed if it refuses this agent first
      */
-    public void start(Channel channel, Optional<Monitor> monitor) throws IOException {
-        List<StepPart> claimed = spool.claimed();
-        claimed.forEach(this::adopt);
-        Optional<HostReportMessage> firstReport =
-                monitor.map(watching -> watching.sample(this::jobsByShepherd));
-        monitor.ifPresent(watching -> drainChanged = watching::wake);
-        synchronized (this) {
-            controller = AgentsGrpc.newStub(channel).withExecutor(obeying).serve(new Orders());
-            // Under the lock, so that no shepherd's message goes before the hello.
-            listener = new UnixListener(spool.folder().resolve("agent.sock"), this::greet);
-            send(
-                    AgentMessage.newBuilder()
-                            .setHello(
-                                    HelloMessage.newBuilder()
-                                            .addAllHosts(hosts.keySet())
-                                            .setEnforcement(enclosures.enforcement().encode())
-                                            .addAllReports(firstReport.stream().toList())
-                                            .addAllClaimed(
-                                                    claimed.stream()
-                                                            .map(StepPart::message)
-                                                            .toList()))
-                            .build());
-        }
-        welcomed.join();
-        monitor.ifPresent(watching -> watching.start(this));
-        for (Shepherd shepherd : claimed.stream().map(this::adopt).toList()) {
+    public CompletableFuture<Void> start(Channel channel, Optional<Monitor> monitor)
+            throws IOException {
+        this.monitor = monitor;
+        Optional<String> ifOlder =
+                Optional.of(
+                                "the controller's state is older than the records in "
+                                        + spool.folder().toAbsolutePath()
+                                        + ". If the state was replaced on purpose and no job runs,"
+                                        + " remove that folder")
+                        .filter(_ -> !settings.joins());
+        Session started =
+                new Session(
+                        new Local(),
+                        AgentsGrpc.newStub(channel).withExecutor(obeying)::serve,
+                        new Clock(),
+                        ifOlder);
+        session = started;
+        List<Shepherd> adopted = spool.claimed().stream().map(this::adopt).toList();
+        listener = new UnixListener(spool.folder().resolve("agent.sock"), this::greet);
+        // First, so that the hello carries the ends.
+        for (Shepherd shepherd : adopted) {
             if (!shepherd.settle()) {
                 Thread.startVirtualThread(() -> watch(shepherd));
             }
         }
+        monitor.ifPresent(
+                watching -> lastReport = Optional.of(watching.sample(this::jobsByShepherd)));
+        obeying.execute(started::connect);
+        monitor.ifPresent(watching -> watching.start(this));
+        return started.welcomed();
+    }
+
+    boolean isClosed() {
+        return obeying.isShutdown();
     }
 
     /** Takes the host's new numbering for later launches, and passes the report on. */
     void report(Host host, HostReportMessage report) {
         hosts.put(host.name(), host);
+        lastReport = Optional.of(report);
         send(AgentMessage.newBuilder().setReport(report).build());
     }
 
@@ -175,10 +194,18 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private synchronized void send(AgentMessage message) {
-        if (controller != null) {
-            controller.onNext(message);
+    private void send(AgentMessage message) {
+        obeying.execute(() -> requireNonNull(session).send(message));
+    }
+
+    /** One that an earlier agent launched may claim its step only after this one has looked. */
+    private Shepherd adoptLate(StepPart part) {
+        boolean isUnknown = !shepherds.containsKey(part);
+        Shepherd shepherd = adopt(part);
+        if (isUnknown) {
+            obeying.execute(() -> requireNonNull(session).helloAgain());
         }
+        return shepherd;
     }
 
     private void greet(SocketChannel socket) {
@@ -188,7 +215,7 @@ public final class Agent implements AutoCloseable {
             Optional<StepPart> part =
                     StepPart.named(new String(FrameChannel.remainder(hello.payload()), UTF_8));
             Shepherd shepherd =
-                    part.map(named -> isNew ? shepherds.get(named) : adopt(named)).orElse(null);
+                    part.map(named -> isNew ? shepherds.get(named) : adoptLate(named)).orElse(null);
             if (shepherd != null) {
                 shepherd.serve(connection, isNew);
                 if (!isNew) {
@@ -200,11 +227,7 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private void launch(LaunchMessage launch) {
-        StepPart part = new StepPart(StepWire.decode(launch.getStep().getId()), launch.getHost());
-        if (shepherds.containsKey(part)) {
-            return;
-        }
+    private void launch(StepPart part, LaunchMessage launch) {
         try {
             Shepherd shepherd =
                     new Shepherd(
@@ -237,8 +260,6 @@ public final class Agent implements AutoCloseable {
 
     private void obey(OrderMessage order) {
         switch (order.getKindCase()) {
-            case WELCOME -> welcomed.complete(null);
-            case LAUNCH -> launch(order.getLaunch());
             case STOP -> {
                 StopMessage stop = order.getStop();
                 StepPart part = StepPart.of(stop.getPart());
@@ -286,15 +307,11 @@ public final class Agent implements AutoCloseable {
             case DRAINED -> {
                 String host = order.getDrained().getHost();
                 if (order.getDrained().getDrained() ? drained.add(host) : drained.remove(host)) {
-                    drainChanged.run();
+                    monitor.ifPresent(Monitor::wake);
                 }
             }
-            case FORGET -> {
-                StepPart part = StepPart.of(order.getForget());
-                spool.forget(part);
-                shepherds.remove(part);
-            }
-            case KIND_NOT_SET -> LOG.warn("The controller sent an order of an unknown kind");
+            case HEARTBEAT, WELCOME, LAUNCH, FORGET, KIND_NOT_SET ->
+                    LOG.warn("The controller sent an order of an unknown kind");
         }
     }
 
@@ -337,41 +354,72 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private final class Orders implements StreamObserver<OrderMessage> {
+    private final class Local implements Steps {
         @Override
-        public void onNext(OrderMessage order) {
-            try {
-                if (!spool.admit(order.getEpoch())) {
-                    throw new IOException(
-                            "the controller's state is older than the records in "
-                                    + spool.folder().toAbsolutePath()
-                                    + ". If the state was replaced on purpose and no job runs,"
-                                    + " remove that folder");
-                }
-                obey(order);
-            } catch (IOException | RuntimeException failure) {
-                LOG.error("Cannot obey an order to {}", order.getKindCase(), failure);
-                welcomed.completeExceptionally(failure);
-            }
+        public boolean admit(long epoch) {
+            return spool.admit(epoch);
         }
 
         @Override
-        public void onError(Throwable cause) {
-            welcomed.completeExceptionally(cause);
+        public HelloMessage.Builder introduce() {
+            // The controller names only the hosts that are drained.
+            drained.clear();
+            HelloMessage.Builder hello =
+                    HelloMessage.newBuilder()
+                            .addAllHosts(hosts.keySet())
+                            .setEnforcement(enclosures.enforcement().encode())
+                            .setSpoolId(spoolId)
+                            .setBootId(Processes.bootId());
+            lastReport.ifPresent(hello::addReports);
+            return settings.joins()
+                    ? hello.setJoining(
+                            HostWire.encode(hosts.values().stream().map(HostView::empty).toList()))
+                    : hello;
         }
 
         @Override
-        public void onCompleted() {}
+        public Set<StepPart> claimed() {
+            return shepherds.keySet();
+        }
+
+        @Override
+        public void launch(StepPart part, LaunchMessage launch) {
+            Agent.this.launch(part, launch);
+        }
+
+        @Override
+        public void forget(StepPart part) {
+            spool.forget(part);
+            shepherds.remove(part);
+        }
+
+        @Override
+        public void obey(OrderMessage order) {
+            Agent.this.obey(order);
+        }
+    }
+
+    private final class Clock implements Session.Timer {
+        @Override
+        public long millis() {
+            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        }
+
+        @Override
+        public void after(long millis, Runnable task) {
+            var _ = obeying.schedule(task, millis, TimeUnit.MILLISECONDS);
+        }
     }
 
     /** Leaves every step running. */
     @Override
-    public synchronized void close() throws IOException {
-        if (controller != null) {
-            controller.onCompleted();
-            controller = null;
+    public void close() throws IOException {
+        Session open = session;
+        if (open != null) {
+            obeying.execute(open::close);
         }
         obeying.shutdown();
+        monitor.ifPresent(Monitor::wake);
         if (listener != null) {
             listener.close();
         }

@@ -103,7 +103,7 @@ public final class Monitor {
                 .daemon()
                 .start(
                         () -> {
-                            while (true) {
+                            while (!agent.isClosed()) {
                                 var _ =
                                         Uninterruptibles.tryAcquireUninterruptibly(
                                                 wakeUps, interval);

@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The agent's folder: a record for each step that is claimed here, and the newest epoch seen. */
@@ -28,14 +29,28 @@ final class Spool {
         epoch = Files.exists(file) ? Long.parseLong(Files.readString(file).strip()) : 0;
     }
 
+    /** Tells this folder from one that has replaced it, and so knows nothing of earlier steps. */
+    String id() throws IOException {
+        Path file = folder.resolve("id");
+        if (!Files.exists(file)) {
+            DurableFiles.replace(file, (UUID.randomUUID() + "\n").getBytes(UTF_8));
+        }
+        return Files.readString(file).strip();
+    }
+
     Path folder() {
         return folder;
     }
 
     /** Whether an order of this epoch may be obeyed. Once one has been, no older one ever is. */
-    boolean admit(long orderEpoch) throws IOException {
+    boolean admit(long orderEpoch) {
         if (orderEpoch > epoch) {
-            DurableFiles.replace(folder.resolve("epoch"), (orderEpoch + "\n").getBytes(UTF_8));
+            try {
+                DurableFiles.replace(folder.resolve("epoch"), (orderEpoch + "\n").getBytes(UTF_8));
+            } catch (IOException failure) {
+                // On a full disk the host must still be able to report ends, and to stop steps.
+                LOG.warn("Cannot record the controller's epoch: {}", failure.toString());
+            }
             epoch = orderEpoch;
         }
         return orderEpoch == epoch;

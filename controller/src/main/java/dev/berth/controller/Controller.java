@@ -8,23 +8,18 @@ import dev.berth.formats.condor.CardPredicates;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ListJobs;
 import dev.berth.scheduler.Allocator;
-import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
-import dev.berth.scheduler.job.Job;
-import dev.berth.scheduler.job.JobTarget;
-import dev.berth.scheduler.job.Signals;
-import dev.berth.scheduler.job.StepId;
 
 import io.grpc.ServerServiceDefinition;
 
-import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import java.time.InstantSource;
-import java.util.HashSet;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -32,11 +27,14 @@ import java.util.concurrent.TimeUnit;
  * server offers.
  */
 public final class Controller implements AutoCloseable {
-    /** After a restart, a command that was showing a step's output has this long to come back. */
-    private static final Duration TIME_TO_REATTACH = Duration.ofMinutes(1);
+    private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
     private final EventLoop loop;
     private final Waiters waiters;
+    private final AgentService agents;
+    private final ScheduledExecutorService ticker =
+            Executors.newSingleThreadScheduledExecutor(
+                    Thread.ofPlatform().name("ticker").daemon().factory());
     private final Notifier notifier;
     private final EventLogs eventLogs;
     private final List<ServerServiceDefinition> services;
@@ -56,7 +54,7 @@ public final class Controller implements AutoCloseable {
         loop = new EventLoop(new Scheduler(allocator), store, cluster, clock);
         waiters = new Waiters(loop);
         UseWatch use = new UseWatch(loop);
-        AgentService agents = new AgentService(loop, store, use, store.beginEpoch());
+        agents = new AgentService(loop, store, use, store.beginEpoch());
         eventLogs =
                 new EventLogs(
                         loop.snapshot(),
@@ -85,7 +83,7 @@ public final class Controller implements AutoCloseable {
                                         .bindService()));
         SchedulerState inherited = loop.snapshot();
         notifier = new Notifier(inherited, history);
-        loop.start(
+        loop.connect(
                 agents,
                 event -> {
                     waiters.committed(event);
@@ -95,39 +93,33 @@ public final class Controller implements AutoCloseable {
                     notifier.hear(notice, loop.now());
                     eventLogs.hear(notice, loop.now());
                 });
-        CompletableFuture.delayedExecutor(TIME_TO_REATTACH.toSeconds(), TimeUnit.SECONDS)
-                .execute(() -> cancelUnattended(inherited));
+        Unattended unattended = new Unattended(loop, waiters, audience.multiUser());
+        loop.start();
+        // With a fixed delay, a pause of any length counts as one second.
+        var _ = ticker.scheduleWithFixedDelay(() -> tick(unattended), 1, 1, TimeUnit.SECONDS);
+    }
+
+    private void tick(Unattended unattended) {
+        try {
+            agents.tick();
+            unattended.tick();
+        } catch (RuntimeException fault) {
+            // Thrown on, it would end the ticking.
+            LOG.error("Cannot watch the hosts", fault);
+        }
     }
 
     public List<ServerServiceDefinition> services() {
         return services;
     }
 
-    /**
-     * A foreground command cancels its step when it dies, unless it died while the daemon was away.
-     */
-    private void cancelUnattended(SchedulerState inherited) {
-        for (Job job : inherited.jobs()) {
-            Set<StepId> foreground = new HashSet<>();
-            inherited.steps(job.id()).forEach(step -> foreground.add(step.id()));
-            foreground.add(job.mainStep());
-            for (StepId step : foreground) {
-                if (step.number() >= 0 && !waiters.isAwaited(step)) {
-                    var _ =
-                            loop.send(
-                                    new Input.Cancel(
-                                            job.user(),
-                                            new JobTarget.One(job.id()),
-                                            OptionalInt.of(step.number()),
-                                            Signals.TERMINATE));
-                }
-            }
-        }
-    }
-
+    /** Leaves no thread, timer or waiting call behind. */
     @Override
     public void close() {
+        ticker.close();
         loop.close();
+        agents.close();
+        waiters.close();
         notifier.close();
         eventLogs.close();
     }

@@ -16,10 +16,13 @@ import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.Transition;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 
 import io.grpc.Status;
 
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,10 +58,19 @@ final class EventLoop implements AutoCloseable {
     /** How long a change that holds up nothing waits for another to share its sync. */
     private static final Duration LINGER = Duration.ofMillis(10);
 
-    private record Work(Input input, List<Content> contents, CompletableFuture<Reply> reply) {
+    private record Work(
+            Input input,
+            List<Content> contents,
+            Runnable beforeActing,
+            CompletableFuture<Reply> reply) {
         static Work timePassed() {
-            return new Work(new Input.TimePassed(), List.of(), new CompletableFuture<>());
+            return new Work(new Input.TimePassed(), List.of(), () -> {}, new CompletableFuture<>());
         }
+    }
+
+    /** Where a turn gets its inputs: a thread waits for them, a simulation does not. */
+    private interface Source {
+        @Nullable Work next(Duration patience);
     }
 
     private record Decided(Work work, Transition transition) {
@@ -86,6 +98,14 @@ final class EventLoop implements AutoCloseable {
     private Consumer<Event> listener = _ -> {};
     private Consumer<Notice> herald = _ -> {};
     private volatile SchedulerState committed;
+    private volatile SchedulerState acting;
+
+    /**
+     * A commit that failed may have been made all the same. Null while the state is known to be the
+     * store's.
+     */
+    private @Nullable List<Decided> inDoubt;
+
     private volatile boolean closed;
 
     EventLoop(Scheduler scheduler, Store store, ClusterView cluster, InstantSource clock) {
@@ -94,6 +114,7 @@ final class EventLoop implements AutoCloseable {
 
         this.clock = clock;
         committed = store.load(cluster);
+        acting = committed;
         meter = new UseMeter(store.loadUse(), now());
     }
 
@@ -103,11 +124,28 @@ final class EventLoop implements AutoCloseable {
     }
 
     /** All are called on the loop's thread, in order, with what has been committed. */
-    void start(Launcher launcher, Consumer<Event> listener, Consumer<Notice> herald) {
+    void connect(Launcher launcher, Consumer<Event> listener, Consumer<Notice> herald) {
         this.herald = herald;
         this.launcher = launcher;
         this.listener = listener;
+    }
+
+    void start() {
         thread.start();
+    }
+
+    /**
+     * In place of {@link #start}: takes one turn on the caller's thread, and returns whether more
+     * input waits.
+     */
+    boolean turn() {
+        var _ = turn(_ -> inbox.poll());
+        return !inbox.isEmpty();
+    }
+
+    /** The last committed state, from just before its actions: what agents may already know of. */
+    SchedulerState acting() {
+        return acting;
     }
 
     /** The last committed state, for any thread to query. */
@@ -129,33 +167,55 @@ final class EventLoop implements AutoCloseable {
      * thread.
      */
     CompletableFuture<Reply> send(Input input, List<Content> contents) {
-        Work work = new Work(input, contents, new CompletableFuture<>());
+        return send(new Work(input, contents, () -> {}, new CompletableFuture<>()));
+    }
+
+    /**
+     * {@code beforeActing} runs once the input is committed, after the actions of earlier ones and
+     * before its own.
+     */
+    void send(Input input, Runnable beforeActing, CompletableFuture<Reply> reply) {
+        var _ = send(new Work(input, List.of(), beforeActing, reply));
+    }
+
+    private CompletableFuture<Reply> send(Work work) {
         inbox.add(work);
         if (closed) {
+            refuseWaiting();
+        }
+        return work.reply();
+    }
+
+    private void refuseWaiting() {
+        for (Work work = inbox.poll(); work != null; work = inbox.poll()) {
             work.reply()
                     .completeExceptionally(
                             Status.UNAVAILABLE
                                     .withDescription("the instance is stopping")
                                     .asRuntimeException());
         }
-        return work.reply();
     }
 
     private void run() {
-        try {
-            while (!closed) {
-                if (!process(nextGroup())) {
-                    Thread.sleep(PAUSE_AFTER_FAILURE);
-                }
+        while (!closed) {
+            if (!turn(this::await) && !closed) {
+                Uninterruptibles.sleepUninterruptibly(PAUSE_AFTER_FAILURE);
             }
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
         }
     }
 
-    private List<Work> take(Duration patience) throws InterruptedException {
+    private @Nullable Work await(Duration patience) {
+        try {
+            return closed ? null : inbox.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException _) {
+            // Nothing but closing ends the loop.
+            return null;
+        }
+    }
+
+    private List<Work> take(Source source, Duration patience) {
         List<Work> group = new ArrayList<>();
-        Work first = inbox.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+        Work first = source.next(patience);
         if (first != null) {
             group.add(first);
             inbox.drainTo(group, MAX_GROUP);
@@ -163,16 +223,19 @@ final class EventLoop implements AutoCloseable {
         return group;
     }
 
-    private List<Work> nextGroup() throws InterruptedException {
+    private List<Work> nextGroup(Source source) {
         Optional<Instant> deadline = committed.nextDeadline();
         List<Work> group =
                 take(
-                        deadline.map(
-                                        time ->
-                                                Comparators.min(
-                                                        Duration.between(now(), time),
-                                                        LONGEST_WAIT))
-                                .orElse(IDLE_WAIT));
+                        source,
+                        inDoubt != null
+                                ? Duration.ZERO
+                                : deadline.map(
+                                                time ->
+                                                        Comparators.min(
+                                                                Duration.between(now(), time),
+                                                                LONGEST_WAIT))
+                                        .orElse(IDLE_WAIT));
         // Last, so that a job whose end is already reported does not count as having run out of
         // time.
         if (deadline.isPresent() && !deadline.get().isAfter(now())) {
@@ -182,12 +245,19 @@ final class EventLoop implements AutoCloseable {
     }
 
     /** Returns false if anything failed. */
-    private boolean process(List<Work> group) throws InterruptedException {
+    private boolean turn(Source source) {
+        List<Work> group = nextGroup(source);
+        try {
+            settleDoubt();
+        } catch (RuntimeException failure) {
+            refuse(group, failure);
+            return false;
+        }
         List<Decided> decided = new ArrayList<>();
         RecentPast past = new RecentPast(store.past());
         boolean allDecided = decide(group, past, decided);
         if (!decided.isEmpty() && decided.stream().allMatch(Decided::canWait)) {
-            allDecided &= decide(take(LINGER), past, decided);
+            allDecided &= decide(take(source, LINGER), past, decided);
         }
         List<Event> events = new ArrayList<>();
         List<Content> contents = new ArrayList<>();
@@ -202,12 +272,17 @@ final class EventLoop implements AutoCloseable {
                 store.commit(events, contents, uses, now());
             }
         } catch (RuntimeException failure) {
-            refuse(decided, failure);
+            inDoubt = decided;
+            refuse(decided.stream().map(Decided::work).toList(), failure);
             return false;
         }
         // Launches go first, so that whoever sees a step running can already reach it on its hosts.
-        decided.forEach(each -> each.transition().actions().forEach(this::perform));
-        committed = stateAfter(decided);
+        acting = stateAfter(decided);
+        for (Decided each : decided) {
+            each.work().beforeActing().run();
+            each.transition().actions().forEach(this::perform);
+        }
+        committed = acting;
         meter.forgetEnded(uses, committed);
         for (Decided each : decided) {
             each.transition().faults().forEach(fault -> LOG.error("The search failed", fault));
@@ -251,22 +326,58 @@ final class EventLoop implements AutoCloseable {
         }
     }
 
-    private void refuse(List<Decided> decided, RuntimeException failure) {
-        RuntimeException refusal = Calls.unsaved(failure);
-        decided.forEach(each -> each.work().reply().completeExceptionally(refusal));
-        try {
-            committed = store.load(committed.described());
-        } catch (RuntimeException again) {
-            LOG.error("Cannot read the state back; keeping the last that was committed", again);
+    /** Reads the state back, and does those of the refused group's actions that it calls for. */
+    private void settleDoubt() {
+        if (inDoubt == null) {
+            return;
         }
+        List<Decided> refused = inDoubt;
+        acting = store.load(committed.described()).withNewsOf(committed);
+        inDoubt = null;
+        for (Decided each : refused) {
+            each.transition().actions().stream().filter(this::isCalledFor).forEach(this::perform);
+        }
+        committed = acting;
+        // Whoever waits for a job looks at the state itself, so needless news does no harm.
+        refused.stream()
+                .flatMap(each -> each.transition().events().stream())
+                .filter(
+                        event ->
+                                !(event instanceof Event.MemberRemoved removed
+                                        && committed.ledger().view().contains(removed.hostName())))
+                .forEach(listener);
+    }
+
+    private boolean isCalledFor(Action action) {
+        Optional<Step> step =
+                acting.step(action.step().id())
+                        .filter(found -> found.activeHosts().contains(action.host()));
+        return switch (action) {
+            case Action.Launch _ -> step.isPresent();
+            case Action.Stop _ ->
+                    step.isPresent()
+                            ? step.get().state() == State.COMPLETING
+                            : acting.step(action.step().id()).isEmpty()
+                                    && committed.step(action.step().id()).isPresent();
+            case Action.Signal _, Action.Say _ -> false;
+        };
+    }
+
+    private void refuse(List<Work> group, RuntimeException failure) {
+        RuntimeException refusal = Calls.unsaved(failure);
+        group.forEach(work -> work.reply().completeExceptionally(refusal));
     }
 
     /** Lets the group in hand finish. */
     @Override
     public void close() {
         closed = true;
-        inbox.add(Work.timePassed());
-        Uninterruptibles.joinUninterruptibly(thread);
+        // A sender that sees the loop closed empties the inbox, and may take the wake-up with it.
+        while (thread.isAlive()) {
+            inbox.add(Work.timePassed());
+            Uninterruptibles.joinUninterruptibly(thread, LINGER);
+        }
+        refuseWaiting();
         List<MeasuredUse> uses = meter.totals(committed);
         try {
             if (!uses.isEmpty()) {

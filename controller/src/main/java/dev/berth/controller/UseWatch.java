@@ -17,9 +17,6 @@ import dev.berth.protocol.wire.NoticeMessage;
 import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.SchedulerState;
-import dev.berth.scheduler.ledger.Claim;
-import dev.berth.scheduler.ledger.Holder;
-import dev.berth.scheduler.ledger.Ledger;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -86,11 +83,11 @@ final class UseWatch {
     }
 
     /** One host's reports come one at a time. {@code tell} takes notices for its steps. */
-    void take(HostReportMessage report, Consumer<NoticeMessage> tell) {
+    Input.HostReported take(HostReportMessage report, Consumer<NoticeMessage> tell) {
         HostView reported = HostWire.decode(report.getHost());
         String host = reported.name();
         Hardware hardware = reported.host().hardware();
-        Map<Long, Resources> holdings = holdings(host);
+        Map<Long, Resources> holdings = loop.snapshot().ledger().jobsOn(host);
         HostUse before = byHost.getOrDefault(host, HostUse.NONE);
         Instant now = loop.now();
         HostUse after =
@@ -127,14 +124,9 @@ final class UseWatch {
             }
         }
         byHost.put(host, after);
-        // If this cannot be committed, the next report says it again.
-        var _ =
-                loop.send(
-                        new Input.HostReported(
-                                reported.host()
-                                        .withHardware(
-                                                hardware.toBuilder().devices(devices).build()),
-                                outages));
+        return new Input.HostReported(
+                reported.host().withHardware(hardware.toBuilder().devices(devices).build()),
+                outages);
     }
 
     /** A sample stands for the time since the host's last, or since the job's start. */
@@ -160,24 +152,6 @@ final class UseWatch {
                                                         / 1000);
                             }
                         });
-    }
-
-    private Map<Long, Resources> holdings(String host) {
-        Map<Long, Resources> holdings = new HashMap<>();
-        Ledger ledger = loop.snapshot().ledger();
-        for (Claim outer : ledger.claimsOn(host)) {
-            for (Claim claim :
-                    outer.holder() instanceof Holder.OfLease
-                            ? ledger.children(outer.holder())
-                            : List.of(outer)) {
-                if (claim.holder() instanceof Holder.OfJob(long job)) {
-                    claim.placement()
-                            .on(host)
-                            .ifPresent(part -> holdings.put(job, part.resources()));
-                }
-            }
-        }
-        return holdings;
     }
 
     private void overran(GpuUse use, boolean end, Consumer<NoticeMessage> tell) {

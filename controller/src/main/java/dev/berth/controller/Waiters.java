@@ -8,6 +8,8 @@ import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
 
+import io.grpc.Status;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,6 +49,8 @@ final class Waiters {
     private final EventLoop loop;
     private final Map<Key, Set<Waiter>> byStep = new HashMap<>();
 
+    private volatile boolean closed;
+
     Waiters(EventLoop loop) {
         this.loop = loop;
     }
@@ -59,7 +63,26 @@ final class Waiters {
         }
         var _ = waiter.done().whenComplete((_, _) -> remove(waiter));
         wake(step);
+        if (closed) {
+            close();
+        }
         return waiter.done();
+    }
+
+    /** Fails every wait, so that its command looks for the next controller. */
+    void close() {
+        closed = true;
+        List<Waiter> waiters;
+        synchronized (this) {
+            waiters = byStep.values().stream().flatMap(Set::stream).toList();
+        }
+        waiters.forEach(
+                waiter ->
+                        waiter.done()
+                                .completeExceptionally(
+                                        Status.UNAVAILABLE
+                                                .withDescription("the instance is stopping")
+                                                .asRuntimeException()));
     }
 
     /** Whether its owner waits for it. Anyone else is only watching. */

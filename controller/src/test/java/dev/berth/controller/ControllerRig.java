@@ -128,14 +128,24 @@ abstract class ControllerRig {
         start();
     }
 
-    void connectAgent(StepId... claimed) {
+    synchronized void connectAgent(StepId... claimed) {
         agent =
                 AgentsGrpc.newStub(channel)
                         .serve(
                                 new StreamObserver<>() {
                                     @Override
                                     public void onNext(OrderMessage order) {
-                                        orders.add(order);
+                                        if (order.hasHeartbeat()) {
+                                            Thread.startVirtualThread(
+                                                    () ->
+                                                            tell(
+                                                                    AgentMessage.newBuilder()
+                                                                            .setHeartbeat(
+                                                                                    order
+                                                                                            .getHeartbeat())));
+                                        } else {
+                                            orders.add(order);
+                                        }
                                     }
 
                                     @Override
@@ -149,7 +159,7 @@ abstract class ControllerRig {
         tell(AgentMessage.newBuilder().setHello(hello));
     }
 
-    void tell(AgentMessage.Builder message) {
+    synchronized void tell(AgentMessage.Builder message) {
         agent.onNext(message.build());
     }
 

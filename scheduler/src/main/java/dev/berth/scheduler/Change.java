@@ -192,7 +192,7 @@ final class Change {
     }
 
     void save(Event.OfHost event) {
-        changedHosts.add(event.hostName());
+        changedHosts.addAll(event.hostNames());
         mayUnblock = true;
         add(event);
     }

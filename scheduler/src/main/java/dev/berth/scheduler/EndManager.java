@@ -123,13 +123,14 @@ final class EndManager {
         change.save(job.with(job.progress().end(settled, change.now())));
     }
 
-    private static boolean mayRunAgain(Job job) {
+    static boolean mayRunAgain(Job job) {
         return job.spec().program().isBatch() && job.spec().conditions().requeueable();
     }
 
     Reply stepEnded(Change change, Input.StepEnded ended) {
         Step active = change.state().step(ended.step()).orElse(null);
         if (active == null || !active.activeHosts().contains(ended.host())) {
+            HostManager.strayEnded(change, ended);
             // A report is repeated until it is acknowledged.
             return new Reply.NotActive();
         }

@@ -10,6 +10,7 @@ import dev.berth.scheduler.policy.Project;
 import dev.berth.scheduler.policy.Quality;
 
 import java.util.List;
+import java.util.Optional;
 
 /** A row that changed. Events are what the store commits, and the only way that state changes. */
 public sealed interface Event {
@@ -33,28 +34,35 @@ public sealed interface Event {
     record Charged(Charge charge) implements OfPolicy {}
 
     /**
-     * A change to a host's hardware or health. Only fences are stored: a host reports itself again
-     * after a restart.
+     * A change to hosts' hardware, health or membership. Only fences and members are stored: a host
+     * reports itself again after a restart.
      */
     sealed interface OfHost extends Event {
-        String hostName();
-    }
-
-    record HostReported(Host host, List<Outage> outages) implements OfHost {
-        @Override
-        public String hostName() {
-            return host.name();
+        default List<String> hostNames() {
+            return switch (this) {
+                case HostReported report -> List.of(report.host().name());
+                case FenceSet set -> List.of(set.fence().host());
+                case FenceLifted lifted -> List.of(lifted.hostName());
+                case LaunchesFailed failed -> List.of(failed.hostName());
+                case MembersSet set -> set.members().stream().map(Member::name).toList();
+                case MemberRemoved removed -> List.of(removed.hostName());
+                case PresenceChanged changed -> List.of(changed.hostName());
+            };
         }
     }
 
-    record FenceSet(Fence fence) implements OfHost {
-        @Override
-        public String hostName() {
-            return fence.host();
-        }
-    }
+    record HostReported(Host host, List<Outage> outages) implements OfHost {}
+
+    record FenceSet(Fence fence) implements OfHost {}
 
     record FenceLifted(String hostName, String device) implements OfHost {}
 
     record LaunchesFailed(String hostName, int inARow) implements OfHost {}
+
+    /** Many at once, since a change to the cluster costs O(hosts). A new member is awaited. */
+    record MembersSet(List<Member> members) implements OfHost {}
+
+    record MemberRemoved(String hostName) implements OfHost {}
+
+    record PresenceChanged(String hostName, Optional<Absence> absence) implements OfHost {}
 }

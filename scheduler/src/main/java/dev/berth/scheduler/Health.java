@@ -66,6 +66,9 @@ record Health(
 
     Health apply(Event.OfHost event) {
         return switch (event) {
+            case Event.MembersSet _, Event.PresenceChanged _ -> this;
+            case Event.MemberRemoved(String host) ->
+                    new Health(reported.minus(host), fences, failedLaunches.minus(host), timed);
             case Event.HostReported(Host host, List<Outage> outages) ->
                     new Health(reported.plus(host.name(), outages), fences, failedLaunches, timed);
             case Event.LaunchesFailed(String host, int inARow) ->

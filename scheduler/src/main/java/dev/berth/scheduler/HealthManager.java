@@ -23,7 +23,22 @@ final class HealthManager {
         if (!view.contains(host.name())) {
             return new Reply.NotActive();
         }
-        if (!view.host(host.name()).host().equals(host)
+        change.state()
+                .roster()
+                .member(host.name())
+                .filter(
+                        member ->
+                                member.joined().filter(stored -> !stored.equals(host)).isPresent())
+                .ifPresent(
+                        member ->
+                                change.save(
+                                        new Event.MembersSet(
+                                                List.of(
+                                                        new Member(
+                                                                host.name(),
+                                                                Optional.of(host),
+                                                                member.life())))));
+        if (!change.state().ledger().view().host(host.name()).host().equals(host)
                 || !change.state().health().reported(host.name()).equals(outages)) {
             change.save(new Event.HostReported(host, outages));
         }

@@ -16,6 +16,7 @@ import dev.berth.scheduler.policy.Project;
 import dev.berth.scheduler.policy.Quality;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -107,8 +108,31 @@ public sealed interface Input {
      *
      * @param claimed the steps that it has a record of, by host; it speaks for every host that is a
      *     key
+     * @param joining those of its hosts that are to be added to the cluster
+     * @param ended those of the claimed steps that are over
      */
-    record AgentConnected(Map<String, Set<StepId>> claimed) implements Input {}
+    record AgentConnected(
+            Map<String, Set<StepId>> claimed,
+            Member.Life life,
+            List<HostReported> joining,
+            List<StepEnded> ended)
+            implements Input {
+        public AgentConnected(Map<String, Set<StepId>> claimed) {
+            this(claimed, Member.Life.UNKNOWN, List.of(), List.of());
+        }
+    }
+
+    /**
+     * Hosts whose agents are not heard, and since when.
+     *
+     * @param expired whether it has been so long that their jobs are given up
+     */
+    record HostsSilent(Map<String, Instant> since, boolean expired) implements Input {}
+
+    /**
+     * Takes out a host that joined, and gives up its jobs. Any other is {@link Reply.NotActive}.
+     */
+    record RemoveHost(String name) implements Input {}
 
     /** The time that {@link SchedulerState#nextDeadline} asked for has come. */
     record TimePassed() implements Input {}

@@ -51,9 +51,7 @@ final class LeaseRepair {
         String unmended = "";
         for (int position = 0; position < lease.spec().parts().size(); position++) {
             Optional<String> fault =
-                    fault(
-                            change.state().ledger().view(),
-                            mended.slot().orElseThrow().parts().get(position));
+                    fault(change.state(), mended.slot().orElseThrow().parts().get(position));
             if (fault.isPresent()) {
                 Optional<Lease> moved = move(change, mended, position, fault.get());
                 mended = moved.orElse(mended);
@@ -101,14 +99,15 @@ final class LeaseRepair {
         return moved;
     }
 
-    private static Optional<String> fault(ClusterView view, Placement placement) {
+    private static Optional<String> fault(SchedulerState state, Placement placement) {
+        ClusterView view = state.ledger().view();
         for (HostPlacement part : placement.hosts()) {
             if (!view.contains(part.host())) {
                 return Optional.of(part.host() + " has left the cluster");
             }
             HostView host = view.host(part.host());
             for (Outage outage : host.outages()) {
-                if (outage.isWholeHost()
+                if ((outage.isWholeHost() && !state.roster().isWaitedOut(part.host(), outage))
                         || part.resources().deviceNames().contains(outage.device())) {
                     return Optional.of(
                             (outage.isWholeHost() ? "" : outage.device() + " on ")

@@ -24,6 +24,7 @@ public final class Scheduler {
     private final StartManager starts;
     private final EndManager ends;
     private final EditManager edits;
+    private final HostManager hosts;
     private final Reconciler reconciler;
     private final LeaseManager leases;
 
@@ -32,7 +33,8 @@ public final class Scheduler {
         starts = new StartManager(allocator, steps);
         ends = new EndManager(steps);
         edits = new EditManager(allocator, ends);
-        reconciler = new Reconciler(ends);
+        hosts = new HostManager(ends);
+        reconciler = new Reconciler(ends, hosts);
         leases = new LeaseManager(allocator, ends);
     }
 
@@ -78,8 +80,9 @@ public final class Scheduler {
                     case Input.Drain drain -> HealthManager.drain(change, drain);
                     case Input.Resume resume -> HealthManager.resume(change, resume);
                     case Input.StepEnded ended -> ends.stepEnded(change, ended);
-                    case Input.AgentConnected agent ->
-                            reconciler.reconcile(change, agent.claimed());
+                    case Input.AgentConnected agent -> reconciler.reconcile(change, agent);
+                    case Input.HostsSilent silent -> hosts.silent(change, silent);
+                    case Input.RemoveHost remove -> hosts.remove(change, remove.name());
                     case Input.TimePassed _ -> timePassed(change);
                 };
         // A start can meet a dependency, and so let another job start.

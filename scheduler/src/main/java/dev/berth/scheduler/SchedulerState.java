@@ -4,6 +4,7 @@ import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
@@ -24,8 +25,8 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +42,7 @@ public final class SchedulerState {
     private final Ledger ledger;
     private final Timers timers;
     private final Health health;
+    private final Roster roster;
     private final Leases leases;
     private final Policy policy;
 
@@ -50,6 +52,7 @@ public final class SchedulerState {
             Ledger ledger,
             Timers timers,
             Health health,
+            Roster roster,
             Leases leases,
             Policy policy) {
         this.queue = queue;
@@ -57,6 +60,7 @@ public final class SchedulerState {
         this.ledger = ledger;
         this.timers = timers;
         this.health = health;
+        this.roster = roster;
         this.leases = leases;
         this.policy = policy;
     }
@@ -72,6 +76,7 @@ public final class SchedulerState {
                 Ledger.on(cluster),
                 Timers.NONE,
                 Health.of(cluster),
+                Roster.of(cluster),
                 Leases.after(0),
                 Policy.NONE);
     }
@@ -79,7 +84,7 @@ public final class SchedulerState {
     /** For loading: the next lease gets the id after this one. */
     public SchedulerState afterLease(long lastLeaseId) {
         return new SchedulerState(
-                queue, steps, ledger, timers, health, Leases.after(lastLeaseId), policy);
+                queue, steps, ledger, timers, health, roster, Leases.after(lastLeaseId), policy);
     }
 
     public Cluster cluster() {
@@ -216,16 +221,54 @@ public final class SchedulerState {
         return health.fences(host).values().stream().anyMatch(Fence::drainsHost);
     }
 
-    /**
-     * The hosts as they last reported themselves, with no claims or fences: what to load stored
-     * rows onto.
-     */
+    /** The hosts that the controller was started with: what to load stored rows onto. */
     public ClusterView described() {
-        ClusterView view = ClusterView.empty(ledger.view().cluster());
-        for (Map.Entry<String, List<Outage>> host : health.reported().entrySet()) {
-            view = view.with(view.host(host.getKey()).withOutages(host.getValue()));
+        return roster.described();
+    }
+
+    /**
+     * This state, just loaded, with what an earlier one had heard from the hosts, which is not
+     * stored.
+     */
+    public SchedulerState withNewsOf(SchedulerState earlier) {
+        SchedulerState state = this;
+        for (HostView host : earlier.ledger.view().hosts()) {
+            if (ledger.view().contains(host.name())) {
+                Host hardware =
+                        described().contains(host.name())
+                                ? host.host()
+                                : ledger.view().host(host.name()).host();
+                state =
+                        state.apply(
+                                        new Event.HostReported(
+                                                hardware, earlier.health.reported(host.name())))
+                                .apply(
+                                        new Event.PresenceChanged(
+                                                host.name(), earlier.roster.absence(host.name())));
+            }
         }
-        return view;
+        return state;
+    }
+
+    /** The hosts whose agents have been here. */
+    public Collection<Member> members() {
+        return roster.members().values();
+    }
+
+    /** The steps that a host must end before it takes jobs again. */
+    public Set<StepId> strays(String host) {
+        return roster.absences().get(host) instanceof Absence.Clearing clearing
+                ? clearing.strays()
+                : Set.of();
+    }
+
+    /** The jobs that hold anything on a host. */
+    List<Job> jobsOn(String host) {
+        return ledger.jobsOn(host).keySet().stream().map(id -> job(id).orElseThrow()).toList();
+    }
+
+    Roster roster() {
+        return roster;
     }
 
     Health health() {
@@ -271,7 +314,7 @@ public final class SchedulerState {
     }
 
     private SchedulerState with(Ledger claims) {
-        return new SchedulerState(queue, steps, claims, timers, health, leases, policy);
+        return new SchedulerState(queue, steps, claims, timers, health, roster, leases, policy);
     }
 
     /** A step's event must follow its job's start and come before its job's end. */
@@ -282,23 +325,36 @@ public final class SchedulerState {
             case Event.LeaseChanged(Lease lease) -> with(lease);
             case Event.OfPolicy change ->
                     new SchedulerState(
-                            queue, steps, ledger, timers, health, leases, policy.apply(change));
+                            queue,
+                            steps,
+                            ledger,
+                            timers,
+                            health,
+                            roster,
+                            leases,
+                            policy.apply(change));
             case Event.OfHost change -> with(change);
         };
     }
 
     private SchedulerState with(Event.OfHost event) {
         Health changed = health.apply(event);
-        Ledger hosts = ledger;
-        // A fence may outlive its host's place in the cluster.
-        if (ledger.view().contains(event.hostName())) {
-            Host host =
-                    event instanceof Event.HostReported report
-                            ? report.host()
-                            : ledger.view().host(event.hostName()).host();
-            hosts = ledger.with(host, changed.outages(host));
+        Roster listed = roster.apply(event);
+        Ledger hosts =
+                roster.isReshapedBy(event) ? ledger.withHosts(listed.hosts(ledger.view())) : ledger;
+        for (String name : event.hostNames()) {
+            // A fence may outlive its host's place in the cluster.
+            if (hosts.view().contains(name)) {
+                Host host =
+                        event instanceof Event.HostReported report
+                                ? report.host()
+                                : hosts.view().host(name).host();
+                List<Outage> outages = changed.outages(host);
+                listed.absence(name).ifPresent(absence -> outages.add(absence.outage()));
+                hosts = hosts.with(host, outages);
+            }
         }
-        return new SchedulerState(queue, steps, hosts, timers, changed, leases, policy);
+        return new SchedulerState(queue, steps, hosts, timers, changed, listed, leases, policy);
     }
 
     private SchedulerState with(Job job) {
@@ -331,6 +387,7 @@ public final class SchedulerState {
                 claims,
                 timers.replace(before, job),
                 health,
+                roster,
                 leases,
                 charged);
     }
@@ -356,7 +413,14 @@ public final class SchedulerState {
                             : charging(claim, Account.of(lease));
         }
         return new SchedulerState(
-                queue, steps, claims, timers, health, leases.with(lease, cluster()), charged);
+                queue,
+                steps,
+                claims,
+                timers,
+                health,
+                roster,
+                leases.with(lease, cluster()),
+                charged);
     }
 
     private Policy charging(Claim claim, Account account) {
@@ -393,6 +457,7 @@ public final class SchedulerState {
                 claims,
                 timers.with(step),
                 health,
+                roster,
                 leases,
                 policy);
     }

@@ -54,6 +54,8 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
     public static final Setting<Duration> LEASE_WARNING =
             duration("lease_warning", Duration.ofMinutes(15));
 
+    public static final Setting<Duration> HOST_TIMEOUT =
+            duration("host_timeout", Duration.ofMinutes(5));
     public static final Setting<String> WEBHOOK = text("webhook", Kind.URL, "");
     public static final Setting<String> WEBHOOK_SECRET_FILE = path("webhook_secret_file");
     public static final Setting<String> MAIL_SERVER = text("mail_server", Kind.SERVER, "");
@@ -85,6 +87,7 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
                     LEASE_GPU_HOURS_PER_USER,
                     RELEASE_UNUSED_AFTER,
                     LEASE_WARNING,
+                    HOST_TIMEOUT,
                     WEBHOOK,
                     WEBHOOK_SECRET_FILE,
                     MAIL_SERVER,

@@ -119,7 +119,8 @@ public final class PmiServer {
     /** Every host has entered that many fences, and the others have published this. */
     public void fenceCompleted(int count, Map<String, String> published) {
         values.putAll(published);
-        fencesCompleted = count;
+        // A new controller hears of the fences again from the first.
+        fencesCompleted = Math.max(fencesCompleted, count);
         clients.values().forEach(this::serve);
     }
 

@@ -33,7 +33,12 @@ public final class Processes {
         return status.size() > START_TIME
                 && !status.get(STATE).equals("Z")
                 && Long.parseLong(status.get(START_TIME)) == startTime
-                && read(PROC.resolve("sys/kernel/random/boot_id")).strip().equals(bootId);
+                && bootId().equals(bootId);
+    }
+
+    /** Differs each time that the machine starts. */
+    public static String bootId() {
+        return read(PROC.resolve("sys/kernel/random/boot_id")).strip();
     }
 
     /** The process and its ancestors, nearest first; empty if it cannot be seen. */

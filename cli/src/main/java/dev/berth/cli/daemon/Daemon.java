@@ -141,8 +141,9 @@ public final class Daemon {
                         HOME.path().toAbsolutePath().toString(),
                         !hosts.emulated(),
                         role.multiUser(),
+                        false,
                         GRACE);
-        new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor());
+        new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor()).join();
         Doorman doorman =
                 new Doorman(
                         role.multiUser(),

@@ -45,6 +45,7 @@ record HostUse(HostView view, Resources free, List<Holding> holdings, LeasedHost
     /** A host with no CPU left is full, whatever else is free on it. */
     String state() {
         return switch (leased.state(view)) {
+            case DOWN -> "not responding";
             case IDLE -> "idle";
             case MIXED -> "in use";
             case ALLOCATED -> "full";

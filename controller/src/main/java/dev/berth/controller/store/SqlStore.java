@@ -10,6 +10,7 @@ import dev.berth.protocol.LeaseWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Fence;
+import dev.berth.scheduler.Member;
 import dev.berth.scheduler.Past;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.ArrayPart;
@@ -104,7 +105,8 @@ final class SqlStore implements Store {
         Handle handle = session.handle();
         SchedulerState bare =
                 SchedulerState.empty(cluster, lastId(handle, "job"))
-                        .afterLease(lastId(handle, "lease"));
+                        .afterLease(lastId(handle, "lease"))
+                        .apply(HostTable.load(handle));
         for (Event event : new PolicyTables(handle, session.statements()).load()) {
             bare = bare.apply(event);
         }
@@ -207,7 +209,10 @@ final class SqlStore implements Store {
             case Event.FenceLifted(String host, String device) ->
                     statements.execute(
                             "DELETE FROM fence WHERE host = ? AND device = ?", host, device);
-            case Event.HostReported _, Event.LaunchesFailed _ -> {}
+            case Event.HostReported _, Event.LaunchesFailed _, Event.PresenceChanged _ -> {}
+            case Event.MembersSet(List<Member> members) ->
+                    members.forEach(member -> HostTable.put(statements, member));
+            case Event.MemberRemoved(String host) -> HostTable.remove(statements, host);
         }
     }
 

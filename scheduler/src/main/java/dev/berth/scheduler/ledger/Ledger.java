@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -301,6 +302,42 @@ public final class Ledger {
                 claims,
                 index,
                 children);
+    }
+
+    /**
+     * The same claims on other hosts, with those that outlived a host taken again. Costs O(hosts).
+     */
+    public Ledger withHosts(List<Host> hosts) {
+        ClusterView view = free.on(free.cluster().withHosts(hosts));
+        for (Map.Entry<String, List<Hold>> host : index.byHost().entrySet()) {
+            if (view.contains(host.getKey()) && !free.contains(host.getKey())) {
+                for (Hold hold : host.getValue()) {
+                    view =
+                            hold.held()
+                                    ? view.with(view.host(host.getKey()).minus(hold.resources()))
+                                    : view;
+                }
+            }
+        }
+        return new Ledger(unclaimed, view, claims, index, children);
+    }
+
+    /** What each job holds on a host, inside a lease or not, in order of id. */
+    public Map<Long, Resources> jobsOn(String host) {
+        Map<Long, Resources> holdings = new TreeMap<>();
+        for (Claim outer : claimsOn(host)) {
+            for (Claim claim :
+                    outer.holder() instanceof Holder.OfLease
+                            ? children(outer.holder())
+                            : List.of(outer)) {
+                if (claim.holder() instanceof Holder.OfJob(long job)) {
+                    claim.placement()
+                            .on(host)
+                            .ifPresent(part -> holdings.put(job, part.resources()));
+                }
+            }
+        }
+        return holdings;
     }
 
     /** Tells the packing policy that a request arrived. */

@@ -113,6 +113,9 @@ public final class NodeDescription {
         if (leased.isInMaintenance(host.name())) {
             return List.of(use, "MAINTENANCE", "RESERVED");
         }
+        if (NodeState.of(host) == NodeState.DOWN) {
+            return List.of("DOWN", "NOT_RESPONDING");
+        }
         List<String> states =
                 new ArrayList<>(host.isInService() ? List.of(use) : List.of(use, "DRAIN"));
         if (!leased.on(host.name()).isEmpty()) {

@@ -3,6 +3,7 @@ package dev.berth.formats.slurm.report;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.view.HostView;
+import dev.berth.scheduler.Absence;
 
 import java.util.Collection;
 import java.util.EnumSet;
@@ -21,17 +22,17 @@ public enum NodeState {
     DRAINING("drng", 4),
     /** Leases hold all that is taken there. */
     RESERVED("resv", 5),
-    MAINT("maint", 6);
+    MAINT("maint", 6),
+    /** Its agent is not heard. */
+    DOWN("down*", 7);
 
     /** States that can be asked for, and that no host of Berth's is in. */
     private static final List<String> OTHERS =
             List.of(
                     "cloud",
                     "completing",
-                    "down",
                     "fail",
                     "future",
-                    "no_respond",
                     "perfctrs",
                     "planned",
                     "power_down",
@@ -51,6 +52,9 @@ public enum NodeState {
 
     public static NodeState of(HostView host) {
         boolean busy = !host.taken().isEmpty();
+        if (host.outages().stream().anyMatch(Absence::isSilence)) {
+            return DOWN;
+        }
         if (!host.isInService()) {
             return busy ? DRAINING : DRAINED;
         }
@@ -61,7 +65,7 @@ public enum NodeState {
     }
 
     public String word() {
-        return name().toLowerCase(Locale.ROOT);
+        return this == DOWN ? code : name().toLowerCase(Locale.ROOT);
     }
 
     String code() {
@@ -88,6 +92,7 @@ public enum NodeState {
                         case "drng", "draining" -> EnumSet.of(DRAINING);
                         case "resv", "reserved" -> EnumSet.of(RESERVED);
                         case "maint" -> EnumSet.of(MAINT);
+                        case "down", "no_respond" -> EnumSet.of(DOWN);
                         default -> other(lower);
                     });
         }
@@ -101,7 +106,7 @@ public enum NodeState {
                             + Texts.shorten(word)
                             + "\"\n"
                             + "valid states:"
-                            + " idle,allocated,mixed,drain,drained,draining,maint,reserved,"
+                            + " idle,allocated,mixed,drain,drained,draining,down,no_respond,maint,reserved,"
                             + String.join(",", OTHERS));
         }
         return Set.of();

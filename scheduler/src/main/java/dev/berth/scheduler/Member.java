@@ -1,0 +1,37 @@
+package dev.berth.scheduler;
+
+import dev.berth.placement.cluster.Host;
+
+import java.util.Comparator;
+import java.util.Optional;
+
+/**
+ * What is stored of a host whose agent has been here.
+ *
+ * @param joined its hardware, if it joined by itself rather than being described
+ */
+public record Member(String name, Optional<Host> joined, Life life) {
+    /**
+     * What an agent's memory of its steps depends on.
+     *
+     * @param spool the id of the folder that holds their records
+     * @param boot the id of this start of the machine
+     */
+    public record Life(String spool, String boot) {
+        public static final Life UNKNOWN = new Life("", "");
+    }
+
+    /** The order of joined hosts in the cluster: n9 comes before n10. */
+    static final Comparator<String> BY_NAME =
+            Comparator.<String, String>comparing(Member::stem)
+                    .thenComparingInt(String::length)
+                    .thenComparing(Comparator.naturalOrder());
+
+    private static String stem(String name) {
+        int end = name.length();
+        while (end > 0 && Character.isDigit(name.charAt(end - 1))) {
+            end--;
+        }
+        return name.substring(0, end);
+    }
+}

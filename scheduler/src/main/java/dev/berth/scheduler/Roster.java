@@ -1,0 +1,96 @@
+package dev.berth.scheduler;
+
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.Outage;
+
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Which hosts the cluster has, and which of them are away. Immutable.
+ *
+ * @param described the hosts that the controller was started with; they win over joined ones
+ */
+record Roster(ClusterView described, PMap<String, Member> members, PMap<String, Absence> absences) {
+    static Roster of(ClusterView described) {
+        return new Roster(described, HashTreePMap.empty(), HashTreePMap.empty());
+    }
+
+    Optional<Member> member(String host) {
+        return Optional.ofNullable(members.get(host));
+    }
+
+    Optional<Absence> absence(String host) {
+        return Optional.ofNullable(absences.get(host));
+    }
+
+    boolean hasExpired(String host) {
+        return absences.get(host) instanceof Absence.Silent silent && silent.expired();
+    }
+
+    /** Whether this is an absence that the host's jobs and leases wait out. */
+    boolean isWaitedOut(String host, Outage outage) {
+        return !hasExpired(host) && absence(host).map(Absence::outage).equals(Optional.of(outage));
+    }
+
+    /** The cluster's hosts, with the described ones as they are in {@code now}. */
+    List<Host> hosts(ClusterView now) {
+        return Stream.concat(
+                        described.cluster().hosts().stream()
+                                .map(host -> now.host(host.name()).host()),
+                        members.values().stream()
+                                .filter(member -> !described.contains(member.name()))
+                                .flatMap(member -> member.joined().stream())
+                                .sorted(Comparator.comparing(Host::name, Member.BY_NAME)))
+                .toList();
+    }
+
+    /** Whether the event adds, removes or alters any host of the cluster. */
+    boolean isReshapedBy(Event.OfHost event) {
+        return event instanceof Event.MemberRemoved
+                || (event instanceof Event.MembersSet(List<Member> changed)
+                        && changed.stream()
+                                .anyMatch(
+                                        member ->
+                                                !member.joined()
+                                                        .equals(
+                                                                member(member.name())
+                                                                        .flatMap(Member::joined))));
+    }
+
+    Roster apply(Event.OfHost event) {
+        return switch (event) {
+            case Event.MembersSet(List<Member> changed) -> {
+                PMap<String, Member> all = members;
+                PMap<String, Absence> away = absences;
+                for (Member member : changed) {
+                    away =
+                            all.containsKey(member.name())
+                                    ? away
+                                    : away.plus(member.name(), new Absence.Awaited());
+                    all = all.plus(member.name(), member);
+                }
+                yield new Roster(described, all, away);
+            }
+            case Event.MemberRemoved(String host) ->
+                    new Roster(described, members.minus(host), absences.minus(host));
+            case Event.PresenceChanged(String host, Optional<Absence> absence) ->
+                    new Roster(
+                            described,
+                            members,
+                            absence.map(why -> absences.plus(host, why))
+                                    .orElseGet(() -> absences.minus(host)));
+            case Event.HostReported _,
+                    Event.FenceSet _,
+                    Event.FenceLifted _,
+                    Event.LaunchesFailed _ ->
+                    this;
+        };
+    }
+}
