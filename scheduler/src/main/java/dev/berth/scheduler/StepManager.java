@@ -17,6 +17,7 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.ledger.Holder;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -211,7 +212,14 @@ final class StepManager {
 
     /** Takes one host's report, and returns the step as it then stands. */
     Step endedOn(Change change, Job job, Step active, String host, Report part) {
-        Step step = active.endedOn(host, part);
+        // Tasks that never started did not finish in time, whenever the other hosts' did.
+        Step step =
+                active.endedOn(
+                        host,
+                        part.equals(Report.NOTHING)
+                                ? new Report(
+                                        List.of(), Duration.ZERO, 0, "", false, false, change.now())
+                                : part);
         Report report = step.report();
         if (!step.activeHosts().isEmpty()) {
             change.save(step);
