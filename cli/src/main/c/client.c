@@ -319,6 +319,12 @@ int main(int count, char **arguments) {
     append_text(&command_line, program);
     for (int i = 1; i < count; i++) append_text(&command_line, arguments[i]);
 
+    /* A token or a database's password would otherwise show in process lists for as long as this runs. */
+    for (int i = 1; i < count && !strcmp(program, "berth"); i++)
+        if (!strncmp(arguments[i], "--token=", 8) || !strncmp(arguments[i], "--db=", 5)) memset(arguments[i], 0, strlen(arguments[i]));
+        else if (i + 1 < count && (!strcmp(arguments[i], "--token") || !strcmp(arguments[i], "--db")))
+            memset(arguments[i + 1], 0, strlen(arguments[i + 1]));
+
     locate();
     if (!connect_daemon()) start_own_jvm();
     greet(&command_line);

@@ -48,7 +48,7 @@ public final class Monitor {
     private static final String RELEASED = "the driver is released while the host is drained";
 
     private final Machine machine = Machine.ofThisProcess();
-    private final MachineConfiguration configuration;
+    private volatile MachineConfiguration configuration;
     private final KnownCards knownCards;
     private final Semaphore wakeUps = new Semaphore(0);
     private final List<String> notes;
@@ -56,7 +56,7 @@ public final class Monitor {
     /** From discovery's names for the devices to those that the instance uses. */
     private Map<String, String> names = Map.of();
 
-    private ClusterView cluster;
+    private volatile ClusterView cluster;
 
     /** Null before the first sample, which takes every process at its word. */
     private @Nullable Set<Long> hiddenBefore;
@@ -81,7 +81,7 @@ public final class Monitor {
         cluster = configure(found);
     }
 
-    /** The machine as a cluster of one host, at the first look. */
+    /** The machine as a cluster of one host, at the latest look. */
     public ClusterView cluster() {
         return cluster;
     }
@@ -90,14 +90,16 @@ public final class Monitor {
         return notes;
     }
 
+    public void reconfigure(MachineConfiguration changed) {
+        configuration = changed;
+        wake();
+    }
+
     void wake() {
         wakeUps.release();
     }
 
     void start(Agent agent) {
-        Duration interval =
-                configuration.health("check_interval").map(Durations::parse).orElse(USUAL_INTERVAL);
-
         Thread.ofPlatform()
                 .name("monitor")
                 .daemon()
@@ -106,7 +108,11 @@ public final class Monitor {
                             while (!agent.isClosed()) {
                                 var _ =
                                         Uninterruptibles.tryAcquireUninterruptibly(
-                                                wakeUps, interval);
+                                                wakeUps,
+                                                configuration
+                                                        .health("check_interval")
+                                                        .map(Durations::parse)
+                                                        .orElse(USUAL_INTERVAL));
                                 check(agent);
                             }
                         });

@@ -8,6 +8,7 @@ import dev.berth.cli.forwarder.Visit;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
 
 /** The main class of the daemon, and of the JVM that a forwarder starts for one command. */
 public final class Main {
@@ -15,7 +16,7 @@ public final class Main {
 
     public static void main(String[] arguments) throws IOException {
         if (arguments[0].equals("daemon")) {
-            Daemon.run(arguments.length > 1, Dispatcher::new);
+            Daemon.run(List.of(arguments), Dispatcher::new);
             return;
         }
         // The forwarder gives its end of a socket pair as standard input.

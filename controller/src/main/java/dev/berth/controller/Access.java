@@ -44,6 +44,13 @@ final class Access {
     private static final Map<String, Rule> RULES =
             Map.ofEntries(
                     entry("Agents/Serve", DAEMON),
+                    entry("Enrolment/Join", DAEMON),
+                    entry("Enrolment/Renew", DAEMON),
+                    entry("Enrolment/Greet", DAEMON),
+                    entry("Members/Invite", administrator("let hosts join")),
+                    entry("Members/Withdraw", administrator("withdraw tokens")),
+                    entry("Members/Revoke", administrator("put hosts out of the cluster")),
+                    entry("Members/ListMembers", LISTING),
                     entry("Controller/Submit", CHANGE),
                     entry("Controller/SubmitTogether", CHANGE),
                     entry("Controller/StartStep", CHANGE),

@@ -30,6 +30,7 @@ public final class Controller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
 
     private final EventLoop loop;
+    private final Gate gate;
     private final Waiters waiters;
     private final AgentService agents;
     private final ScheduledExecutorService ticker =
@@ -62,7 +63,7 @@ public final class Controller implements AutoCloseable {
                         loop.now(),
                         audience.accounts(),
                         audience.ownerUid());
-        Gate gate = new Gate(audience, loop, history);
+        gate = new Gate(audience, loop, history);
         ControllerService commands =
                 new ControllerService(
                         loop,
@@ -111,6 +112,10 @@ public final class Controller implements AutoCloseable {
 
     public List<ServerServiceDefinition> services() {
         return services;
+    }
+
+    public Reception receptionFor(Site site) {
+        return new Reception(loop, gate, services, site);
     }
 
     /** Leaves no thread, timer or waiting call behind. */

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.link.LeaderChannel;
 import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
@@ -48,11 +49,13 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /**
@@ -63,6 +66,8 @@ public final class ControllerClient {
     /** The header that says who is calling. Only the daemon that asked the kernel may set it. */
     public static final Metadata.Key<byte[]> USER_HEADER =
             Metadata.Key.of("berth-user-bin", Metadata.BINARY_BYTE_MARSHALLER);
+
+    private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(200);
 
     /** What became of a job or a step that was asked for. */
     public sealed interface Admission {
@@ -102,6 +107,10 @@ public final class ControllerClient {
 
     public boolean isAdministrator() {
         return call(stub::showCaller, ShowCallerCall.getDefaultInstance()).getAdministrator();
+    }
+
+    public MemberClient members() {
+        return new MemberClient(stub.getChannel());
     }
 
     public LeaseClient leases() {
@@ -424,11 +433,20 @@ public final class ControllerClient {
                                 .build());
     }
 
+    /** Makes the call again for as long as the channel says that is safe. */
     static <C, R> R call(Function<C, R> method, C call) {
-        try {
-            return method.apply(call);
-        } catch (StatusRuntimeException failure) {
-            throw new ControllerException(failure);
+        while (true) {
+            try {
+                return method.apply(call);
+            } catch (StatusRuntimeException failure) {
+                Metadata trailers = failure.getTrailers();
+                if (trailers == null
+                        || !trailers.containsKey(LeaderChannel.REPEAT)
+                        || Thread.currentThread().isInterrupted()) {
+                    throw new ControllerException(failure);
+                }
+                LockSupport.parkNanos(BETWEEN_ATTEMPTS.toNanos());
+            }
         }
     }
 }

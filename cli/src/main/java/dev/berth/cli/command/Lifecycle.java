@@ -1,8 +1,11 @@
 package dev.berth.cli.command;
 
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.link.Invitation;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Starts and stops the instance that a caller's commands go to. */
 public interface Lifecycle {
@@ -19,11 +22,40 @@ public interface Lifecycle {
             Optional<ClusterView> cluster,
             Optional<String> configuration,
             boolean forgetCards,
-            boolean system) {
+            Standing standing) {
         public static Options on(Optional<ClusterView> cluster) {
-            return new Options(cluster, Optional.empty(), false, false);
+            return new Options(cluster, Optional.empty(), false, Standing.UNCHANGED);
         }
     }
+
+    /**
+     * An instance's place among users and hosts. What is empty stays as it last was.
+     *
+     * @param system whether it is to serve all of the machine's users
+     * @param listen where it takes other hosts, as HOST:PORT; an empty text for nowhere
+     * @param database a PostgreSQL URL
+     */
+    record Standing(
+            boolean system,
+            Optional<String> listen,
+            Optional<String> database,
+            Optional<Boolean> runsJobs) {
+        public static final Standing UNCHANGED =
+                new Standing(false, Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    /**
+     * How a host is to join a cluster.
+     *
+     * @param cluster has the host to emulate; empty for this machine's own hardware
+     */
+    record Joining(
+            List<String> controllers,
+            Invitation invitation,
+            Optional<String> name,
+            boolean system,
+            boolean login,
+            Optional<ClusterView> cluster) {}
 
     /** Whether this command is running in the instance's daemon. */
     boolean isInDaemon();
@@ -44,6 +76,16 @@ public interface Lifecycle {
      * @throws CommandFailure if it is down, or if these would exchange real hosts for emulated ones
      */
     void reload(Caller caller, Options options);
+
+    /** Starts this machine's daemon as part of a cluster, and returns once it is in. */
+    void join(Caller caller, Joining joining);
+
+    /**
+     * The hosts that stopping this daemon takes away; empty if it takes the whole instance.
+     *
+     * @throws CommandFailure if the caller may not stop it
+     */
+    Optional<Set<String>> ownPart();
 
     /** Has the daemon exit when this command ends. Running jobs are left as they are. */
     void stop();

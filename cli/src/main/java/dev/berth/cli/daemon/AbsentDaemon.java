@@ -1,10 +1,7 @@
 package dev.berth.cli.daemon;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
-import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Folders;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
@@ -14,21 +11,17 @@ import dev.berth.formats.cluster.ClusterFileWriter;
 import dev.berth.formats.slurm.job.JobVariables;
 import dev.berth.protocol.ControllerClient;
 
-import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -40,25 +33,28 @@ public final class AbsentDaemon implements Instance, Lifecycle {
      */
     private static final Duration PATIENCE_OF_A_JOB = Duration.ofMinutes(30);
 
-    private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
+    /** Others wait only for a daemon that died, or that root may be restarting. */
+    private static final Duration PATIENCE = Duration.ofSeconds(6);
 
     private static final Duration RECHECK = Duration.ofMillis(250);
+
+    /** The forwarder looks here too. */
+    private static final Path SYSTEM_HOME = Path.of("/var/lib/berth");
 
     @Override
     public ControllerClient controller(Caller caller) {
         StateFolder home = new StateFolder(Path.of(caller.folders().home()));
-        boolean inJob = JobVariables.currentJob(caller.environment()).isPresent();
-        Instant until = Instant.now().plus(inJob ? PATIENCE_OF_A_JOB : Duration.ZERO);
         try {
             if (!Files.notExists(home.path())) {
-                requireOwner(home);
-                do {
-                    // A daemon may be starting, or may have started since the forwarder looked.
-                    if (isUpOnceSettled(home)) {
-                        caller.continueInDaemon(List.of());
+                Instant until = Instant.now().plus(patience(caller, home));
+                // A daemon may be starting, or may have started since the forwarder looked.
+                while (!isUpOnceSettled(home)) {
+                    if (!Instant.now().isBefore(until) || Thread.currentThread().isInterrupted()) {
+                        throw down(caller, home);
                     }
-                    LockSupport.parkNanos(inJob ? RECHECK.toNanos() : 0);
-                } while (Instant.now().isBefore(until) && !Thread.currentThread().isInterrupted());
+                    LockSupport.parkNanos(RECHECK.toNanos());
+                }
+                caller.continueInDaemon(List.of());
             }
         } catch (IOException failure) {
             throw unusable(home, failure);
@@ -66,9 +62,25 @@ public final class AbsentDaemon implements Instance, Lifecycle {
         throw down(caller, home);
     }
 
+    private static Duration patience(Caller caller, StateFolder home) {
+        if (JobVariables.currentJob(caller.environment()).isPresent()) {
+            return PATIENCE_OF_A_JOB;
+        }
+        return home.isRootsAlone() || Files.exists(home.pid()) ? PATIENCE : Duration.ZERO;
+    }
+
+    private static boolean isUpOnceSettled(StateFolder home) throws IOException {
+        if (home.isRootsAlone()) {
+            return home.answers();
+        }
+        try (DaemonProcess daemon = new DaemonProcess(home)) {
+            return daemon.isUp() && Files.exists(home.socket());
+        }
+    }
+
     private static CommandFailure down(Caller caller, StateFolder home) {
         return new CommandFailure(
-                caller.folders().systemHome().isEmpty()
+                caller.folders().systemHome().isEmpty() && !home.isRootsAlone()
                         ? "no instance is up (its state folder is "
                                 + home.path()
                                 + "). Start one with: berth up"
@@ -82,43 +94,46 @@ public final class AbsentDaemon implements Instance, Lifecycle {
     }
 
     @Override
+    public Optional<Set<String>> ownPart() {
+        return Optional.empty();
+    }
+
+    @Override
     public void stop() {}
 
     @Override
     public boolean start(Caller caller, Options options) {
-        Folders folders = caller.folders();
-        if (!folders.systemHome().isEmpty()) {
-            throw new CommandFailure(
-                    "this machine has a system instance ("
-                            + folders.systemHome()
-                            + "), and a personal one would give out the same hardware twice. Unset"
-                            + " BERTH_HOME to use it; if it is down, ask its administrator to start"
-                            + " it");
-        }
-        StateFolder home = new StateFolder(Path.of(folders.home()));
+        StateFolder home = homeToStart(caller, options.standing().system());
         Optional<String> hosts = options.cluster().map(ClusterFileWriter::write);
-        try {
-            Files.createDirectories(
-                    home.path(),
-                    PosixFilePermissions.asFileAttribute(
-                            PosixFilePermissions.fromString("rwx------")));
-            requireOwner(home);
-            try (FileChannel starting = home.openStartLock()) {
-                starting.lock();
-                if (isUp(home)) {
-                    requireSameHosts(home, hosts);
-                    if (options.configuration().isPresent() || options.forgetCards()) {
-                        throw new CommandFailure(
-                                "the instance is up, and takes --config and --forget-cards only as"
-                                        + " it starts. Give them to `berth reload`; running jobs go"
-                                        + " on");
-                    }
-                    return false;
-                }
-                record(home, hosts, options);
-                launch(caller, home, hosts.isPresent());
+        try (DaemonProcess daemon = open(home)) {
+            if (!daemon.isUp()) {
+                requireFitting(home, options);
+                launch(caller, daemon, home, options);
                 return true;
             }
+            if (hosts.isPresent()
+                    && !(Files.exists(home.cluster())
+                            && Files.readString(home.cluster()).equals(hosts.get()))) {
+                throw new CommandFailure(
+                        "an instance is up on other hosts than these. Give them to `berth reload`,"
+                                + " or set BERTH_HOME to start a second");
+            }
+            if (options.configuration().isPresent() || options.forgetCards()) {
+                throw new CommandFailure(
+                        "the instance is up, and takes --config and --forget-cards only as it"
+                                + " starts. Give them to `berth reload`; running jobs go on");
+            }
+            Role role = Role.read(home);
+            if (!role.with(options.standing()).equals(role)
+                    || !options.standing()
+                            .database()
+                            .orElse(home.databaseLocation())
+                            .equals(home.databaseLocation())) {
+                throw new CommandFailure(
+                        "the instance is up, and was started otherwise. Give these flags to `berth"
+                                + " reload`; running jobs go on");
+            }
+            return false;
         } catch (IOException failure) {
             throw unusable(home, failure);
         }
@@ -127,145 +142,204 @@ public final class AbsentDaemon implements Instance, Lifecycle {
     @Override
     public void reload(Caller caller, Options options) {
         StateFolder home = new StateFolder(Path.of(caller.folders().home()));
-        try {
-            if (Files.notExists(home.path())) {
+        if (Files.notExists(home.path())) {
+            throw down(caller, home);
+        }
+        try (DaemonProcess daemon = new DaemonProcess(home)) {
+            if (!daemon.isUp()) {
                 throw down(caller, home);
             }
-            requireOwner(home);
-            try (FileChannel starting = home.openStartLock()) {
-                starting.lock();
-                if (!isUp(home)) {
-                    throw down(caller, home);
+            requireRootFor(options.standing().system());
+            requireFitting(home, options);
+            boolean emulated = Files.exists(home.cluster());
+            // The file that emulated hosts came from is not remembered, so it cannot be read again.
+            boolean needsFile =
+                    emulated
+                            && options.standing().equals(Standing.UNCHANGED)
+                            && Files.notExists(home.membership());
+            if (options.cluster().isPresent() ? !emulated : needsFile) {
+                throw new BadInputException(
+                        emulated
+                                ? "this instance's hosts are emulated; give their file with"
+                                        + " --cluster"
+                                : "this instance is on the machine's own hardware; give its choices"
+                                        + " with --config");
+            }
+            if (!emulated
+                    && options.configuration().isEmpty()
+                    && Files.exists(home.configuration())) {
+                // A mistake in the file must not leave the instance down.
+                var _ =
+                        ClusterFiles.checkedConfiguration(
+                                caller, Files.readString(home.configuration()));
+            }
+            daemon.stop();
+            List<String> words = emulated ? List.of(Daemon.EMULATE) : List.of();
+            try {
+                launch(caller, daemon, home, options, words);
+            } catch (CommandFailure | BadInputException failure) {
+                if (!options.standing().equals(Standing.UNCHANGED)) {
+                    daemon.launch(caller, words);
+                    throw new CommandFailure(
+                            String.valueOf(failure.getMessage()).lines().findFirst().orElse("")
+                                    + "\nThe instance is up as it was.");
                 }
-                boolean emulated = Files.exists(home.cluster());
-                if (emulated != options.cluster().isPresent()) {
-                    throw new BadInputException(
-                            emulated
-                                    ? "this instance's hosts are emulated; give their file with"
-                                            + " --cluster"
-                                    : "this instance is on the machine's own hardware; give its"
-                                            + " choices with --config");
-                }
-                if (!emulated
-                        && options.configuration().isEmpty()
-                        && Files.exists(home.configuration())) {
-                    // A mistake in the file must not leave the instance down.
-                    var _ =
-                            ClusterFiles.checkedConfiguration(
-                                    caller, Files.readString(home.configuration()));
-                }
-                stopDaemon(home);
-                record(home, options.cluster().map(ClusterFileWriter::write), options);
-                launch(caller, home, emulated);
+                throw failure;
             }
         } catch (IOException failure) {
             throw unusable(home, failure);
         }
     }
 
-    /** The pid is the daemon's for as long as the daemon holds its lock. */
-    private static void stopDaemon(StateFolder home) throws IOException {
-        ProcessHandle.of(Long.parseLong(Files.readString(home.pid()).strip()))
-                .ifPresent(ProcessHandle::destroy);
-        Instant until = Instant.now().plus(TIME_TO_STOP);
-        while (isUp(home)) {
-            if (Instant.now().isAfter(until)) {
+    @Override
+    public void join(Caller caller, Joining joining) {
+        StateFolder home = homeToStart(caller, joining.system());
+        try (DaemonProcess daemon = open(home)) {
+            boolean wasUp = daemon.isUp();
+            if (wasUp && !Enrolment.belongs(home, joining.invitation())) {
                 throw new CommandFailure(
-                        "the daemon has not stopped, and nothing was changed; its log is "
-                                + home.log());
+                        "another instance is up here (its state folder is "
+                                + home.path()
+                                + "). Set BERTH_HOME to an empty folder, or stop that one and"
+                                + " remove its folder");
             }
-            LockSupport.parkNanos(RECHECK.toNanos() / 10);
+            Enrolment.enrol(home, joining, caller.hostName());
+            if (wasUp) {
+                daemon.stop();
+            }
+            home.openTo(joining.system());
+            daemon.launch(caller, List.of(Daemon.JOIN));
+        } catch (IOException failure) {
+            throw unusable(home, failure);
         }
     }
 
-    private static void record(StateFolder home, Optional<String> hosts, Options options)
+    private static void requireRootFor(boolean system) {
+        if (system && !StateFolder.isRoot()) {
+            throw new CommandFailure(
+                    "--system runs every user's jobs, so it needs root; put sudo in front");
+        }
+    }
+
+    private static StateFolder homeToStart(Caller caller, boolean system) {
+        requireRootFor(system);
+        Folders folders = caller.folders();
+        StateFolder home = new StateFolder(Path.of(folders.home()));
+        if (!folders.systemHome().isEmpty() && !folders.systemHome().equals(folders.home())) {
+            throw new CommandFailure(
+                    "this machine has a system instance ("
+                            + folders.systemHome()
+                            + "), and a personal one would give out the same hardware twice. Unset"
+                            + " BERTH_HOME to use it; if it is down, ask its administrator to start"
+                            + " it");
+        }
+        if (!system
+                || !caller.environment().getOrDefault("BERTH_HOME", "").isEmpty()
+                || !folders.systemHome().isEmpty()) {
+            return home;
+        }
+        if (home.answers()) {
+            throw new CommandFailure(
+                    "root's personal instance is up, and would give out the same hardware twice."
+                            + " Stop it first: berth down");
+        }
+        return new StateFolder(SYSTEM_HOME);
+    }
+
+    private static DaemonProcess open(StateFolder home) throws IOException {
+        Files.createDirectories(
+                home.path(),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return new DaemonProcess(home);
+    }
+
+    private static void requireFitting(StateFolder home, Options options) throws IOException {
+        Standing standing = options.standing();
+        if (Files.exists(home.membership())) {
+            if (options.cluster().isPresent()
+                    || options.configuration().isPresent()
+                    || standing.database().isPresent()
+                    || !Role.read(home).with(standing).equals(Role.read(home))) {
+                throw new BadInputException(
+                        "this host has joined a cluster, and gets its settings from the controller."
+                                + " Start it with plain `berth up`");
+            }
+        } else if (standing.database().isPresent() && Files.exists(home.database())) {
+            throw new CommandFailure(
+                    "this instance's state is in "
+                            + home.database()
+                            + ". To take it along: berth down; berth move --db URL; berth up");
+        }
+    }
+
+    private static void launch(
+            Caller caller, DaemonProcess daemon, StateFolder home, Options options)
             throws IOException {
-        if (hosts.isPresent()) {
-            StateFolder.replace(home.cluster(), hosts.get());
+        launch(
+                caller,
+                daemon,
+                home,
+                options,
+                options.cluster().isPresent() ? List.of(Daemon.EMULATE) : List.of());
+    }
+
+    /** An address or a database that does not work is not remembered. */
+    private static void launch(
+            Caller caller,
+            DaemonProcess daemon,
+            StateFolder home,
+            Options options,
+            List<String> words)
+            throws IOException {
+        if (options.cluster().isPresent()) {
+            StateFolder.replace(home.cluster(), ClusterFileWriter.write(options.cluster().get()));
         }
         if (options.configuration().isPresent()) {
             StateFolder.replace(home.configuration(), options.configuration().get());
         }
-        if (options.system()) {
-            new Role(true, "", true, "").write(home);
-            Files.setPosixFilePermissions(
-                    home.path(), PosixFilePermissions.fromString("rwx--x--x"));
-        }
         if (options.forgetCards()) {
             Files.deleteIfExists(home.knownCards());
         }
+        Role before = Role.read(home);
+        Optional<String> databaseBefore =
+                Files.exists(home.databaseUrl())
+                        ? Optional.of(home.databaseLocation())
+                        : Optional.empty();
+        Standing standing = options.standing();
+        if (standing.equals(Standing.UNCHANGED)) {
+            daemon.launch(caller, words);
+            return;
+        }
+        record(home, before.with(standing), standing.database().or(() -> databaseBefore));
+        try {
+            daemon.launch(caller, words);
+        } catch (CommandFailure | BadInputException failure) {
+            // The folder stays the system's: that choice was not at fault.
+            record(
+                    home,
+                    before.with(
+                            new Standing(
+                                    standing.system(),
+                                    Optional.empty(),
+                                    Optional.empty(),
+                                    Optional.empty())),
+                    databaseBefore);
+            throw failure;
+        }
     }
 
-    private static void launch(Caller caller, StateFolder home, boolean emulate)
+    private static void record(StateFolder home, Role role, Optional<String> database)
             throws IOException {
-        String launcher = caller.folders().installation() + "/libexec/jvm";
-        Process daemon =
-                new ProcessBuilder(
-                                emulate
-                                        ? List.of(launcher, "daemon", "emulate")
-                                        : List.of(launcher, "daemon"))
-                        .directory(home.path().toFile())
-                        .redirectInput(new File("/dev/null"))
-                        .redirectError(ProcessBuilder.Redirect.appendTo(home.log().toFile()))
-                        .start();
-        List<String> said = new ArrayList<>();
-        BufferedReader lines = daemon.inputReader(UTF_8);
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            if (line.equals(Daemon.READY)) {
-                said.forEach(sentence -> caller.printError("berth: " + sentence + "\n"));
-                return;
-            }
-            said.add(line);
-        }
-        if (daemon.onExit().join().exitValue() == ExitStatus.BAD_INPUT) {
-            throw new BadInputException(String.join("\n", said));
-        }
-        said.add("The daemon did not start; its log is " + home.log());
-        throw new CommandFailure(String.join("\n", said));
-    }
-
-    private static boolean isUpOnceSettled(StateFolder home) throws IOException {
-        try (FileChannel starting = home.openStartLock()) {
-            starting.lock();
-            return isUp(home) && Files.exists(home.socket());
+        role.write(home);
+        home.openTo(role.multiUser());
+        if (database.isPresent()) {
+            StateFolder.replace(home.databaseUrl(), database.get() + "\n");
+        } else {
+            Files.deleteIfExists(home.databaseUrl());
         }
     }
 
-    private static boolean isUp(StateFolder home) throws IOException {
-        try (FileChannel lock = home.openDaemonLock()) {
-            return lock.tryLock() == null;
-        }
-    }
-
-    private static void requireSameHosts(StateFolder home, Optional<String> wanted)
-            throws IOException {
-        if (wanted.isPresent()
-                && !(Files.exists(home.cluster())
-                        && Files.readString(home.cluster()).equals(wanted.get()))) {
-            throw new CommandFailure(
-                    "an instance is up on other hosts than these. Give them to `berth reload`,"
-                            + " or set BERTH_HOME to start a second");
-        }
-    }
-
-    /** Whoever can write to the folder could stand in for the daemon or its shepherds. */
-    private static void requireOwner(StateFolder home) throws IOException {
-        if (!Files.getOwner(home.path()).equals(Files.getOwner(Path.of("/proc/self")))) {
-            throw new CommandFailure(
-                    home.path()
-                            + " belongs to another user, and a personal instance serves only its"
-                            + " owner. Set BERTH_HOME to a folder of your own");
-        }
-        if (Files.getPosixFilePermissions(home.path()).contains(PosixFilePermission.OTHERS_WRITE)) {
-            throw new CommandFailure(
-                    "anyone can write to "
-                            + home.path()
-                            + ", so it is no safe place for an instance. Set BERTH_HOME to a"
-                            + " private folder");
-        }
-    }
-
-    private static CommandFailure unusable(StateFolder home, IOException failure) {
+    static CommandFailure unusable(StateFolder home, IOException failure) {
         String reason =
                 switch (failure) {
                     case AccessDeniedException _ -> "permission denied";

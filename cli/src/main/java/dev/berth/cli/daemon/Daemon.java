@@ -6,23 +6,19 @@ import dev.berth.agent.Agent;
 import dev.berth.agent.system.Libc;
 import dev.berth.agent.system.UnixListener;
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.cli.forwarder.Visit;
 import dev.berth.controller.Audience;
-import dev.berth.controller.Controller;
-import dev.berth.controller.store.Database;
-import dev.berth.controller.store.Term;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.placement.view.HostView;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.link.LeaderChannel;
 import dev.berth.scheduler.job.User;
-
-import io.grpc.ManagedChannel;
-import io.grpc.inprocess.InProcessChannelBuilder;
-import io.grpc.inprocess.InProcessServerBuilder;
 
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,50 +31,60 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /**
- * One process that plays controller, agent and commands. Its working directory is the state folder,
- * which keeps the paths of its sockets short.
+ * The one process on a host. It serves commands, runs jobs unless it is a login host, and is a
+ * controller unless it has joined one. Its working directory is the state folder, which keeps the
+ * paths of its sockets short.
  *
  * <p>On standard output it tells whoever started it how that went: lines for the user, then {@link
- * #READY} if it takes jobs.
+ * #READY} if it is up.
  */
 public final class Daemon {
     static final String READY = "ready";
+
+    /** Given when the cluster file in the state folder was named just now. */
+    static final String EMULATE = "emulate";
+
+    /** Given when it must fail unless a controller takes it in. */
+    static final String JOIN = "join";
+
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final Duration GRACE = Duration.ofSeconds(10);
+    private static final Duration TIME_TO_JOIN = Duration.ofSeconds(45);
+    private static final Duration TIME_TO_CONNECT = Duration.ofSeconds(10);
     private static final StateFolder HOME = new StateFolder(Path.of(""));
 
     private final Map<User, Session> sessions = new ConcurrentHashMap<>();
     private final BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands;
     private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
+    private final LeaderChannel channel = new LeaderChannel();
     private volatile @Nullable Thread stopper;
 
     private Daemon(BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands) {
         this.commands = commands;
     }
 
-    /**
-     * Runs until it is stopped.
-     *
-     * @param emulate whether the cluster file in the state folder was given just now
-     */
+    /** Runs until it is stopped. */
     public static void run(
-            boolean emulate, BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands) {
+            List<String> words, BiFunction<Instance, Lifecycle, ForwardedCaller.Runner> commands) {
         Daemon daemon = new Daemon(commands);
         Runtime.getRuntime().addShutdownHook(new Thread(daemon::close));
         try {
-            daemon.start(emulate);
+            daemon.start(words.contains(EMULATE), words.contains(JOIN));
         } catch (IOException | RuntimeException failure) {
             LOG.error("Cannot start", failure);
             System.out.println(Throwables.getRootCause(failure).getMessage());
@@ -93,7 +99,7 @@ public final class Daemon {
         }
     }
 
-    private void start(boolean emulate) throws IOException {
+    private void start(boolean emulate, boolean mustJoin) throws IOException {
         FileChannel lock = HOME.openDaemonLock();
         if (lock.tryLock() == null) {
             throw new IOException("another daemon is using this state folder");
@@ -103,66 +109,72 @@ public final class Daemon {
         toClose.push(() -> Files.deleteIfExists(HOME.pid()));
         CompletableFuture<Void> settled =
                 CompletableFuture.runAsync(Daemon::settleIn, Thread.ofPlatform()::start);
-
         // picocli's classes are too old for the start-up cache, so the first command would wait for
         // them.
         Thread.ofPlatform().daemon().start(() -> RequestFlags.parse("--gres=gpu:1"));
 
         Role role = Role.read(HOME);
-        Database database = Database.open(HOME.database().toString());
-        toClose.push(database);
-        Term term = database.tryLead("").orElseThrow();
-        toClose.push(term);
-        Hosts hosts = hosts(emulate, term);
         long owner = Integer.toUnsignedLong((Integer) Files.getAttribute(HOME.pid(), "unix:uid"));
-        Controller controller =
-                new Controller(
-                        term.store(),
-                        term.history(),
-                        hosts.view(),
-                        new Audience(owner, role.multiUser(), new MachineAccounts()),
-                        InstantSource.system());
-        toClose.push(controller);
-        // Calls run on their callers' own threads, which are virtual and may block.
-        InProcessServerBuilder.forName("controller")
-                .directExecutor()
-                .addServices(controller.services())
-                .build()
-                .start();
-        ManagedChannel channel =
-                InProcessChannelBuilder.forName("controller").directExecutor().build();
-
+        Seat seat =
+                Files.exists(HOME.membership())
+                        ? new JoinedSeat(HOME, role, channel)
+                        : new ControllerSeat(
+                                HOME,
+                                role,
+                                new Audience(owner, role.multiUser(), new MachineAccounts()),
+                                emulate,
+                                channel);
+        toClose.push(seat);
         settled.join();
-        Path shepherd = Path.of(System.getProperty("berth.installation"), "libexec", "shepherd");
-        Agent.Settings settings =
-                new Agent.Settings(
-                        HOME.spool(),
-                        shepherd,
-                        HOME.path().toAbsolutePath().toString(),
-                        !hosts.emulated(),
-                        role.multiUser(),
-                        false,
-                        GRACE);
-        new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor()).join();
+
+        CompletableFuture<?> isIn = role.runsJobs() ? startAgent(role, seat) : channel.served();
+        if (seat.isAlone()) {
+            isIn.join();
+        } else if (!isInWithin(isIn, mustJoin ? TIME_TO_JOIN : TIME_TO_CONNECT)) {
+            String reason =
+                    channel.absence()
+                            .orElse(
+                                    "the controller has not taken this host in; see "
+                                            + HOME.log().toAbsolutePath());
+            if (mustJoin) {
+                throw new IOException(reason);
+            }
+            System.out.println("warning: not connected yet, and will keep trying (" + reason + ")");
+        }
+
         Doorman doorman =
                 new Doorman(
                         role.multiUser(),
                         Doorman.Allowance.USUAL,
-                        (user, visit) -> serve(user, visit, channel));
+                        (user, visit) -> serve(user, visit, owner, seat));
         toClose.push(new UnixListener(HOME.socket(), doorman::admit));
-
         if (role.multiUser()) {
             Files.setPosixFilePermissions(
                     HOME.socket(), PosixFilePermissions.fromString("rw-rw-rw-"));
         }
-        LOG.info("Up on {}", hosts.summary());
-        System.out.println(
-                "started "
-                        + (role.multiUser() ? "the system" : "a personal")
-                        + " instance on "
-                        + hosts.summary()
-                        + "; `berth down` stops it");
-        hosts.notes().forEach(System.out::println);
+        LOG.info("Up: {}", seat.summary());
+        System.out.println(seat.summary() + "; `berth down` stops it");
+        seat.hosts().notes().forEach(System.out::println);
+    }
+
+    private CompletableFuture<Void> startAgent(Role role, Seat seat) throws IOException {
+        Hosts hosts = seat.hosts();
+        Agent.Settings settings =
+                new Agent.Settings(
+                        HOME.spool(),
+                        Path.of(System.getProperty("berth.installation"), "libexec", "shepherd"),
+                        HOME.path().toAbsolutePath().toString(),
+                        !hosts.emulated(),
+                        role.multiUser(),
+                        !seat.isAlone(),
+                        GRACE);
+        return new Agent(settings, hosts.view().cluster().hosts()).start(channel, hosts.monitor());
+    }
+
+    private static boolean isInWithin(CompletableFuture<?> isIn, Duration patience) {
+        return isIn.thenApply(_ -> true)
+                .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private static void settleIn() {
@@ -176,26 +188,10 @@ public final class Daemon {
         }
     }
 
-    private static Hosts hosts(boolean emulate, Term term) throws IOException {
-        if (emulate) {
-            return Hosts.emulated(HOME.cluster(), List.of());
-        }
-        if (Files.exists(HOME.cluster()) && term.hasActiveJobsOrLeases()) {
-            return Hosts.emulated(
-                    HOME.cluster(),
-                    List.of(
-                            "The hosts are still the emulated ones, because jobs or leases remain"
-                                    + " on them. To use this machine's own, release any leases, and"
-                                    + " then: berth down --cancel-jobs; berth up"));
-        }
-        Files.deleteIfExists(HOME.cluster());
-        return Hosts.discovered(HOME);
-    }
-
-    private void serve(User user, Visit visit, ManagedChannel channel) throws IOException {
+    private void serve(User user, Visit visit, long owner, Seat seat) throws IOException {
         Session session =
                 sessions.computeIfAbsent(
-                        user, _ -> new Session(new ControllerClient(channel, user)));
+                        user, _ -> new Session(new ControllerClient(channel, user), owner, seat));
         ForwardedCaller.serve(visit, true, session.runner, this::isStopper);
         if (isStopper()) {
             System.exit(0);
@@ -219,10 +215,14 @@ public final class Daemon {
     /** The instance as one user's commands see it. */
     private final class Session implements Instance, Lifecycle {
         private final ControllerClient controller;
+        private final long owner;
+        private final Seat seat;
         private final ForwardedCaller.Runner runner;
 
-        Session(ControllerClient controller) {
+        Session(ControllerClient controller, long owner, Seat seat) {
             this.controller = controller;
+            this.owner = owner;
+            this.seat = seat;
             runner = commands.apply(this, this);
         }
 
@@ -247,7 +247,26 @@ public final class Daemon {
         }
 
         @Override
+        public void join(Caller caller, Joining joining) {
+            caller.requireOwnProcess();
+        }
+
+        @Override
+        public Optional<Set<String>> ownPart() {
+            if (controller.user().uid() != owner && controller.user().uid() != 0) {
+                throw new CommandFailure("only root can stop this machine's system instance");
+            }
+            return seat.isAlone()
+                    ? Optional.empty()
+                    : Optional.of(
+                            seat.hosts().view().hosts().stream()
+                                    .map(HostView::name)
+                                    .collect(Collectors.toSet()));
+        }
+
+        @Override
         public void stop() {
+            var _ = ownPart();
             stopper = Thread.currentThread();
         }
     }

@@ -61,9 +61,9 @@ final class Doorman {
             service.serve(user, new Visit(socket, allowance.timeToGreet(), _ -> true));
             return;
         }
-        try (Seat seat = new Seat(user.uid())) {
-            Visit visit = new Visit(socket, allowance.timeToGreet(), seat);
-            if (seat.isOneTooMany) {
+        try (Share share = new Share(user.uid())) {
+            Visit visit = new Visit(socket, allowance.timeToGreet(), share);
+            if (share.isOneTooMany) {
                 visit.turnAway(
                         "you have "
                                 + allowance.commands()
@@ -101,13 +101,13 @@ final class Doorman {
     }
 
     /** One command's part of its user's allowance: room for the largest frame that it has had. */
-    private final class Seat implements IntPredicate, AutoCloseable {
+    private final class Share implements IntPredicate, AutoCloseable {
         private final long uid;
         private final Use use;
         private final boolean isOneTooMany;
         private int largest;
 
-        Seat(long uid) {
+        Share(long uid) {
             this.uid = uid;
             synchronized (byUid) {
                 use = byUid.computeIfAbsent(uid, _ -> new Use());

@@ -1,5 +1,7 @@
 package dev.berth.cli.daemon;
 
+import com.google.protobuf.ByteString;
+
 import dev.berth.agent.Monitor;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
@@ -34,6 +36,9 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
     /** Slurm's tools expect every job to be in a partition. */
     private static final Partition ONLY_PARTITION = Partition.of("main", Set.of(), true);
 
+    static final Hosts NONE =
+            new Hosts(ClusterView.empty(Cluster.of(List.of())), Optional.empty(), List.of());
+
     static Hosts emulated(Path file, List<String> notes) throws IOException {
         ClusterView described =
                 ClusterSources.read(
@@ -48,12 +53,9 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
         return new Hosts(unclaimed(described.cluster(), described.hosts()), Optional.empty(), all);
     }
 
-    static Hosts discovered(StateFolder home) throws IOException {
-        MachineConfiguration chosen = configuration(home);
-        Monitor monitor =
-                new Monitor(
-                        Role.read(home).multiUser() ? chosen.forManyUsers() : chosen,
-                        home.knownCards());
+    static Hosts discovered(StateFolder home, MachineConfiguration configuration)
+            throws IOException {
+        Monitor monitor = new Monitor(configuration, home.knownCards());
         ClusterView machine = monitor.cluster();
         List<String> notes = new ArrayList<>(monitor.notes());
         for (Outage outage : machine.hosts().getFirst().outages()) {
@@ -63,13 +65,14 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
                 unclaimed(machine.cluster(), machine.hosts()), Optional.of(monitor), notes);
     }
 
-    private static MachineConfiguration configuration(StateFolder home) throws IOException {
+    /** The file that was given to --config. */
+    static Optional<Source> configuration(StateFolder home) throws IOException {
         String path =
                 Files.exists(home.configuration())
                         ? Files.readString(home.configuration())
                         : NO_FILE;
         if (path.equals(NO_FILE)) {
-            return MachineConfiguration.NONE;
+            return Optional.empty();
         }
         if (!Files.isRegularFile(Path.of(path)) || !Files.isReadable(Path.of(path))) {
             throw new BadInputException(
@@ -79,7 +82,36 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
                             + " with --config "
                             + NO_FILE);
         }
-        return MachineConfiguration.read(Source.of(path, Files.readAllBytes(Path.of(path))));
+        return Optional.of(Source.of(path, Files.readAllBytes(Path.of(path))));
+    }
+
+    /** What the leader's configuration says of another host. */
+    static MachineConfiguration ofSite(ByteString text, Optional<String> name) {
+        return MachineConfiguration.read(
+                        Source.of("the controller's configuration", text.toByteArray()))
+                .forJoined(name);
+    }
+
+    void reconfigure(MachineConfiguration configuration) {
+        monitor.ifPresent(watching -> watching.reconfigure(configuration));
+    }
+
+    /** The site's choices alone, for a controller that runs no jobs. */
+    Hosts withoutHosts() {
+        return new Hosts(
+                ClusterView.empty(view.cluster().withHosts(List.of())), monitor, List.of());
+    }
+
+    /** The cluster that a term begins with. An emulated one has its choices from its own file. */
+    ClusterView under(MachineConfiguration configuration) {
+        if (monitor.isEmpty()) {
+            return view;
+        }
+        List<HostView> latest =
+                view.hosts().isEmpty() ? List.of() : monitor.get().cluster().hosts();
+        return unclaimed(
+                configuration.choices().withHosts(latest.stream().map(HostView::host).toList()),
+                latest);
     }
 
     boolean emulated() {
@@ -107,19 +139,21 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
     /** Such as "3 emulated hosts with 10 GPUs". */
     String summary() {
         List<Host> hosts = view.cluster().hosts();
+        return (emulated() ? count(hosts.size(), "emulated host") : hosts.getFirst().name())
+                + " with "
+                + hardware();
+    }
+
+    /** Such as "48 CPUs and 4 GPUs". */
+    String hardware() {
+        List<Host> hosts = view.cluster().hosts();
         long gpus =
                 hosts.stream()
                         .flatMap(host -> host.hardware().devices().stream())
-                        .filter(device -> device.kind().equals(Device.GPU))
+                        .filter(Device::isGpu)
                         .count();
-        String where =
-                emulated()
-                        ? count(hosts.size(), "emulated host") + " with "
-                        : hosts.getFirst().name()
-                                + " with "
-                                + count(hosts.getFirst().hardware().cpus().size(), "CPU")
-                                + " and ";
-        return where + count(gpus, "GPU");
+        return (emulated() ? "" : count(hosts.getFirst().hardware().cpus().size(), "CPU") + " and ")
+                + count(gpus, "GPU");
     }
 
     private static String count(long number, String noun) {

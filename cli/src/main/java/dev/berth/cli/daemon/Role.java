@@ -1,9 +1,17 @@
 package dev.berth.cli.daemon;
 
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+
+import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.forwarder.OwnAddress;
+
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 
 /**
  * What a state folder's daemon is, kept from one start to the next.
@@ -11,10 +19,14 @@ import java.util.Properties;
  * @param multiUser whether it serves all of the machine's users
  * @param listen where it takes other hosts, as HOST:PORT; empty for nowhere
  * @param runsJobs false on a login host, and on a controller that keeps its hardware to itself
- * @param name this host's name in the cluster; empty for the machine's own
+ * @param name a joined host's name in the cluster
+ * @param joinedAt the addresses that a host joined by, which may be the only ones that work from it
  */
-record Role(boolean multiUser, String listen, boolean runsJobs, String name) {
-    static final Role PERSONAL = new Role(false, "", true, "");
+record Role(
+        boolean multiUser, String listen, boolean runsJobs, String name, List<String> joinedAt) {
+    static final Role PERSONAL = new Role(false, "", true, "", List.of());
+
+    private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
 
     static Role read(StateFolder home) throws IOException {
         if (Files.notExists(home.role())) {
@@ -26,7 +38,8 @@ record Role(boolean multiUser, String listen, boolean runsJobs, String name) {
                 Boolean.parseBoolean(stored.getProperty("system")),
                 stored.getProperty("listen", ""),
                 Boolean.parseBoolean(stored.getProperty("jobs", "true")),
-                stored.getProperty("name", ""));
+                stored.getProperty("name", ""),
+                Splitter.on(',').omitEmptyStrings().splitToList(stored.getProperty("joined", "")));
     }
 
     void write(StateFolder home) throws IOException {
@@ -40,6 +53,29 @@ record Role(boolean multiUser, String listen, boolean runsJobs, String name) {
                         + runsJobs
                         + "\nname="
                         + name
+                        + "\njoined="
+                        + String.join(",", joinedAt)
                         + "\n");
+    }
+
+    /** What is not said stays as it was. */
+    Role with(Lifecycle.Standing standing) {
+        return new Role(
+                multiUser || standing.system(),
+                standing.listen().orElse(listen),
+                standing.runsJobs().orElse(runsJobs),
+                name,
+                joinedAt);
+    }
+
+    /** Where other hosts reach it; empty if it does not listen. */
+    String address() {
+        if (listen.isEmpty()) {
+            return "";
+        }
+        HostAndPort parts = HostAndPort.fromString(listen);
+        return EVERY_INTERFACE.contains(parts.getHost())
+                ? HostAndPort.fromParts(OwnAddress.get(), parts.getPort()).toString()
+                : listen;
     }
 }

@@ -16,13 +16,13 @@ import java.util.function.Supplier;
  * This machine's address, which is every caller's. It is read from the interfaces, since a name
  * lookup can hang.
  */
-final class OwnAddress {
+public final class OwnAddress {
     private static final Supplier<String> ADDRESS =
             Suppliers.memoizeWithExpiration(OwnAddress::find, Duration.ofMinutes(1));
 
     private OwnAddress() {}
 
-    static String get() {
+    public static String get() {
         return ADDRESS.get();
     }
 

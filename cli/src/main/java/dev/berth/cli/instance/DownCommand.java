@@ -15,7 +15,10 @@ import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** {@code berth down}. */
 public final class DownCommand extends FlaggedCommand {
@@ -32,7 +35,9 @@ public final class DownCommand extends FlaggedCommand {
                 new Usage(
                         "berth down [--cancel-jobs]",
                         "Stop the instance",
-                        "Running jobs go on and waiting ones stay queued, for the next `berth up`.",
+                        "Running jobs go on and waiting ones stay queued, for the next `berth up`."
+                                + " On a host that has joined, or one of several controllers, it is"
+                                + " only this host that stops.",
                         "berth down --cancel-jobs"));
         this.instance = instance;
         this.lifecycle = lifecycle;
@@ -45,8 +50,16 @@ public final class DownCommand extends FlaggedCommand {
             caller.printError("berth: no instance is up\n");
             return ExitStatus.DONE;
         }
+        Optional<Set<String>> part = lifecycle.ownPart();
+        if (part.isPresent() && !arguments.has(CANCEL)) {
+            // It must stop even when no controller answers.
+            lifecycle.stop();
+            return ExitStatus.DONE;
+        }
         ControllerClient controller = instance.controller(caller);
-        List<Job> jobs = controller.jobs(JobQuery.ACTIVE).jobs();
+        List<Job> jobs =
+                part.map(hosts -> jobsOn(controller, hosts))
+                        .orElseGet(() -> controller.jobs(JobQuery.ACTIVE).jobs());
         if (arguments.has(CANCEL)) {
             Cancellation.cancelAll(controller, jobs);
             jobs.forEach(job -> controller.awaitEnd(job.mainStep()));
@@ -61,5 +74,20 @@ public final class DownCommand extends FlaggedCommand {
         }
         lifecycle.stop();
         return ExitStatus.DONE;
+    }
+
+    static List<Job> jobsOn(ControllerClient controller, Set<String> hosts) {
+        return controller.jobs(JobQuery.ACTIVE).jobs().stream()
+                .filter(
+                        job ->
+                                job.state() != State.PENDING
+                                        && job.placement()
+                                                .filter(
+                                                        placement ->
+                                                                !Collections.disjoint(
+                                                                        placement.hostNames(),
+                                                                        hosts))
+                                                .isPresent())
+                .toList();
     }
 }

@@ -10,6 +10,8 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.text.Texts;
+import dev.berth.protocol.link.Addresses;
 
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +27,17 @@ public final class UpCommand extends FlaggedCommand {
     private static final Flag FORGET =
             Flag.plain("forget-cards", "Stop listing GPUs that were here before and are gone");
 
-    private static final Flag SYSTEM =
-            Flag.plain("system", "As root: serve all of this machine's users");
+    static final Flag SYSTEM = Flag.plain("system", "As root: serve all of this machine's users");
+    private static final Flag LISTEN =
+            Flag.valued(
+                    "listen",
+                    "ADDRESS",
+                    "Let other hosts join at HOST[:PORT]; none closes it again");
+    private static final Flag DATABASE =
+            Flag.valued(
+                    "db", "URL", "Keep the state in PostgreSQL, which other controllers may share");
+    private static final Flag NO_JOBS = Flag.plain("no-jobs", "Run no jobs on this machine");
+    private static final Flag JOBS = Flag.plain("jobs", "Undo --no-jobs");
 
     private final Lifecycle lifecycle;
     private final boolean reloads;
@@ -39,6 +50,10 @@ public final class UpCommand extends FlaggedCommand {
                                 CONFIGURATION,
                                 FORGET,
                                 SYSTEM,
+                                LISTEN,
+                                DATABASE,
+                                NO_JOBS,
+                                JOBS,
                                 CommonFlags.HELP)),
                 usage);
         this.lifecycle = lifecycle;
@@ -50,10 +65,12 @@ public final class UpCommand extends FlaggedCommand {
                 lifecycle,
                 false,
                 new Usage(
-                        "berth up [--config FILE | --cluster FILE...]",
+                        "berth up [--config FILE | --cluster FILE...] [--system] [--listen ADDRESS]"
+                                + " [--db URL]",
                         "Start an instance on this machine's hardware",
                         "With --cluster the hosts are emulated, and the jobs are real processes."
-                                + " Jobs that an earlier daemon left are taken up again.",
+                            + " Jobs that an earlier daemon left are taken up again, and so are its"
+                            + " flags.",
                         "berth up --cluster examples/lab.yaml"));
     }
 
@@ -62,7 +79,7 @@ public final class UpCommand extends FlaggedCommand {
                 lifecycle,
                 true,
                 new Usage(
-                        "berth reload [--config FILE | --cluster FILE...]",
+                        "berth reload [--config FILE | --cluster FILE...] [--listen ADDRESS]",
                         "Take up a changed configuration or cluster file",
                         "The files are checked first. The daemon then starts again; jobs and leases"
                                 + " go on.",
@@ -80,6 +97,10 @@ public final class UpCommand extends FlaggedCommand {
             }
             caller.requireOwnProcess();
         }
+        Lifecycle.Standing standing = standing(arguments);
+        if (!standing.equals(Lifecycle.Standing.UNCHANGED)) {
+            caller.requireOwnProcess();
+        }
         Optional<String> configuration =
                 arguments
                         .value(CONFIGURATION)
@@ -89,12 +110,42 @@ public final class UpCommand extends FlaggedCommand {
                         ClusterFiles.readIfGiven(caller, arguments),
                         configuration,
                         arguments.has(FORGET),
-                        arguments.has(SYSTEM));
+                        standing);
         if (reloads) {
             lifecycle.reload(caller, options);
         } else if (!lifecycle.start(caller, options)) {
             caller.printError("berth: the instance is up already\n");
         }
         return ExitStatus.DONE;
+    }
+
+    private static Lifecycle.Standing standing(Arguments arguments) {
+        if (arguments.has(JOBS) && arguments.has(NO_JOBS)) {
+            throw new BadInputException("give --jobs or --no-jobs, not both");
+        }
+        Optional<String> database = arguments.value(DATABASE);
+        if (database.isPresent() && !database.get().contains("://")) {
+            throw new BadInputException(
+                    "--db takes a URL such as postgresql://berth@db.example.org/berth; without it"
+                            + " the state is in SQLite");
+        }
+        return new Lifecycle.Standing(
+                arguments.has(SYSTEM),
+                arguments.value(LISTEN).map(text -> text.equals("none") ? "" : address(text)),
+                database,
+                arguments.has(JOBS) || arguments.has(NO_JOBS)
+                        ? Optional.of(arguments.has(JOBS))
+                        : Optional.empty());
+    }
+
+    static String address(String text) {
+        return Addresses.complete(text)
+                .orElseThrow(
+                        () ->
+                                new BadInputException(
+                                        Texts.quote(text)
+                                                + " is not an address; write one like 10.0.0.1 or"
+                                                + " head.example.org:"
+                                                + Addresses.USUAL_PORT));
     }
 }

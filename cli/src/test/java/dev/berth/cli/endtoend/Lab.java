@@ -71,6 +71,21 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
         await("! grep -qs '^State:.[^Z]' /proc/" + daemon.pid() + "/task/*/status");
     }
 
+    /** Copies files to the build folder, where they outlast the test. */
+    void keep(String pattern, String name) {
+        Path kept = CHECKOUT.resolve("cli/target/" + name);
+        run(
+                "rm -rf '"
+                        + kept
+                        + "'; mkdir -p '"
+                        + kept
+                        + "' && cp --parents "
+                        + pattern
+                        + " '"
+                        + kept
+                        + "'");
+    }
+
     void write(String name, String text) {
         try {
             Files.writeString(folder.resolve(name), text);

@@ -35,22 +35,27 @@ public final class Postgres implements AutoCloseable {
     private final Path folder;
     private final boolean asNobody;
     private final String address;
+    private final List<String> entry;
     private final int port;
     private final AtomicInteger databases = new AtomicInteger();
     private final Thread atExit = new Thread(this::destroy);
 
     /** Starts one on the loopback address. The test is skipped if PostgreSQL is not installed. */
     public Postgres() throws IOException {
-        this("127.0.0.1");
+        this("127.0.0.1", List.of());
     }
 
-    /** Starts one on a free port of this address, open by password to all who can reach it. */
-    public Postgres(String address) throws IOException {
+    /**
+     * Starts one on a free port of this address, open by password to all who can reach it. {@code
+     * entry} is a command that enters its network namespace.
+     */
+    public Postgres(String address, List<String> entry) throws IOException {
+        this.entry = entry;
         Optional<Path> found = programs();
         assumeTrue(found.isPresent(), "PostgreSQL is not installed");
         programs = found.orElseThrow();
         this.address = address;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(address))) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         folder = Files.createTempDirectory("berth-postgres");
@@ -136,7 +141,7 @@ public final class Postgres implements AutoCloseable {
     }
 
     private void run(String program, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>();
+        List<String> command = new ArrayList<>(entry);
         if (asNobody) {
             // PostgreSQL refuses to run as root.
             command.addAll(

@@ -34,6 +34,9 @@ final class ClusterDraft {
     final Map<String, NetworkSwitch> switches = new LinkedHashMap<>();
     Settings settings = Settings.NONE;
 
+    /** Whether partitions and switches may name hosts that are not here yet. */
+    boolean hostsMayJoin;
+
     /** What a host starts from when a cluster file first names it. */
     Entry blank = Entry.BLANK;
 

@@ -7,6 +7,7 @@ import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;
 import dev.berth.formats.tree.Trees;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.ClusterView;
@@ -21,31 +22,67 @@ import java.util.Optional;
 
 /** A site's choices about a host whose hardware is discovered. */
 public final class MachineConfiguration {
-    private static final List<String> KEYS = List.of("host", "partitions", "settings", "health");
+    private static final List<String> KEYS =
+            List.of("host", "joined", "partitions", "switches", "settings", "health");
     private static final List<String> HOST_KEYS =
             List.of("name", "site", "features", "weight", "system", "devices");
     private static final List<String> HEALTH_KEYS =
             List.of("stray_memory", "share_overrun", "check_interval");
 
     /** Changes nothing, and has the proportional CPU default. */
-    public static final MachineConfiguration NONE =
-            new MachineConfiguration(Optional.empty(), false);
+    public static final MachineConfiguration NONE = new MachineConfiguration(Optional.empty());
+
+    /** What is said of one host. */
+    private record Choices(Optional<Fields> fields, DeviceDeclarations devices) {
+        static final Choices NONE = of(Optional.empty());
+
+        static Choices of(Optional<Fields> fields) {
+            return new Choices(
+                    fields,
+                    new DeviceDeclarations(
+                            fields.map(found -> found.list("devices")).orElse(List.of())));
+        }
+    }
 
     private final Optional<Fields> file;
     private final boolean multiUser;
-    private final Optional<Fields> host;
     private final Optional<String> name;
-    private final DeviceDeclarations devices;
+
+    /** Empty on a host that has joined, which goes by its entry under {@code joined}. */
+    private final Optional<Choices> own;
+
+    private final Map<String, Choices> joined = new HashMap<>();
     private final Map<String, String> health = new HashMap<>();
 
-    private MachineConfiguration(Optional<Fields> file, boolean multiUser) {
+    private MachineConfiguration(
+            MachineConfiguration site,
+            Optional<String> name,
+            Optional<Choices> own,
+            boolean multiUser) {
+        this.name = name;
+        this.own = own;
         this.multiUser = multiUser;
+        file = site.file;
+        joined.putAll(site.joined);
+        health.putAll(site.health);
+    }
+
+    private MachineConfiguration(Optional<Fields> file) {
         this.file = file;
-        host = file.flatMap(fields -> fields.optional("host")).map(node -> node.fields(HOST_KEYS));
+        multiUser = false;
+        Optional<Fields> host =
+                file.flatMap(fields -> fields.optional("host")).map(node -> node.fields(HOST_KEYS));
         name = host.flatMap(fields -> fields.optional("name")).map(Values::name);
-        devices =
-                new DeviceDeclarations(
-                        host.map(fields -> fields.list("devices")).orElse(List.of()));
+        own = Optional.of(Choices.of(host));
+        for (Node entry : file.map(fields -> fields.list("joined")).orElse(List.of())) {
+            Fields fields = entry.fields(HOST_KEYS);
+            Choices choices = Choices.of(Optional.of(fields));
+            for (String each : Values.hostNames(fields.required("name", "gpu[01-04]"))) {
+                if (joined.put(each, choices) != null) {
+                    throw entry.fault(each + " is already in an earlier entry");
+                }
+            }
+        }
         file.ifPresent(new SiteReader(new ClusterDraft())::read);
         file.flatMap(fields -> fields.optional("health"))
                 .ifPresent(node -> readHealth(node.fields(HEALTH_KEYS)));
@@ -69,18 +106,18 @@ public final class MachineConfiguration {
                 throw entry.fault("this describes the host; indent it under host:");
             }
         }
-        return new MachineConfiguration(root.map(node -> node.fields(KEYS)), false);
+        return new MachineConfiguration(root.map(node -> node.fields(KEYS)));
     }
 
     /** The same, with the proportional memory default too unless the file has one of its own. */
     public MachineConfiguration forManyUsers() {
-        return new MachineConfiguration(file, true);
+        return new MachineConfiguration(this, name, own, true);
     }
 
     private static BadInputException describesHosts(Node node) {
         return node.fault(
                 "a list of hosts makes this a cluster file; give it to --cluster, or write host:"
-                        + " for this machine");
+                        + " for this machine and joined: for others");
     }
 
     private void readHealth(Fields fields) {
@@ -113,13 +150,44 @@ public final class MachineConfiguration {
      * @throws BadInputException if the file does not fit the host
      */
     public ClusterView apply(Host discovered, List<Outage> outages) {
+        Host named = discovered.withName(name.orElse(discovered.name()));
+        if (own.isPresent()) {
+            return apply(named, own.get(), outages);
+        }
+        try {
+            return apply(named, joined.getOrDefault(named.name(), Choices.NONE), outages);
+        } catch (BadInputException mismatch) {
+            // It has to stay up to hear of the correction.
+            return apply(
+                    named,
+                    Choices.NONE,
+                    List.of(
+                            Outage.ofHost(
+                                    "its configuration does not fit: " + mismatch.getMessage())));
+        }
+    }
+
+    /** The same file as another host reads it, under this name or its machine's. */
+    public MachineConfiguration forJoined(Optional<String> hostName) {
+        return new MachineConfiguration(this, hostName, Optional.empty(), multiUser);
+    }
+
+    /** The partitions and settings, with no host. */
+    public Cluster choices() {
+        return apply(ClusterDraft.Entry.BLANK.host(), Choices.NONE, List.of())
+                .cluster()
+                .withHosts(List.of());
+    }
+
+    private ClusterView apply(Host named, Choices choices, List<Outage> outages) {
         List<Outage> all = new ArrayList<>(outages);
-        Host named =
-                discovered
-                        .withName(name.orElse(discovered.name()))
-                        .withHardware(devices.apply(discovered.hardware(), all));
-        Host chosen = host.map(fields -> HostReader.withChoices(named, fields)).orElse(named);
+        Host equipped = named.withHardware(choices.devices().apply(named.hardware(), all));
+        Host chosen =
+                choices.fields()
+                        .map(fields -> HostReader.withChoices(equipped, fields))
+                        .orElse(equipped);
         ClusterDraft draft = new ClusterDraft();
+        draft.hostsMayJoin = true;
         draft.hosts.put(
                 chosen.name(), new ClusterDraft.Entry(chosen, Resources.NONE, List.copyOf(all)));
         file.ifPresent(new SiteReader(draft)::read);

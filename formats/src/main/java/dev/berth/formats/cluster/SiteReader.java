@@ -183,7 +183,7 @@ final class SiteReader {
         draft.checks.add(
                 () -> {
                     for (String name : names) {
-                        if (!known.contains(name)) {
+                        if (!known.contains(name) && !(draft.hostsMayJoin && key.equals("hosts"))) {
                             throw Values.unknown(node.orElseThrow(), what, name, known);
                         }
                     }

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import java.util.List;
+import java.util.Optional;
 
 class MachineConfigurationTest {
     private static final Host HOST =
@@ -133,6 +134,37 @@ class MachineConfigurationTest {
     }
 
     @Test
+    void aJoinedHostThatItsEntryDoesNotFitIsOutOfService() {
+        MachineConfiguration site =
+                read(
+                        "host: {name: head}\n"
+                                + "joined: [{name: 'w[1-2]', features: [fast]}, {name: w3, devices:"
+                                + " [{match: {model: H100}, exclude: true}]}]");
+        Host bare = Host.of("machine", Hardware.builder().build());
+        assertThat(
+                        site.forJoined(Optional.of("w2"))
+                                .apply(bare, List.of())
+                                .host("w2")
+                                .host()
+                                .features())
+                .containsExactly("fast");
+        assertThat(
+                        site.forJoined(Optional.empty())
+                                .apply(bare, List.of())
+                                .host("machine")
+                                .outages())
+                .isEmpty();
+        assertThat(
+                        site.forJoined(Optional.of("w3"))
+                                .apply(bare, List.of())
+                                .host("w3")
+                                .outages()
+                                .getFirst()
+                                .reason())
+                .contains("does not fit");
+    }
+
+    @Test
     void healthIsReturnedAsWritten() {
         MachineConfiguration read = read("health: {stray_memory: 1G, share_overrun: end}");
         assertThat(read.health("stray_memory")).hasValue("1G");
@@ -153,7 +185,7 @@ class MachineConfigurationTest {
                 "host: {system: {memory: 1T}}|more than",
                 "hosts: [{name: a}]|--cluster",
                 "devices: []|indent it under host",
-                "partitions: [{name: a, hosts: other}]|no host is named",
+                "joined: [{name: 'a[1-2]'}, {name: a2}]|a2 is already in an earlier entry",
                 "health: {stray_memroy: 1G}|stray_memory",
                 "health: {share_overrun: kill}|warn or end",
                 "health: {check_interval: 0s}|cannot be zero"
