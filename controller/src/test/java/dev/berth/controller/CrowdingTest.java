@@ -12,20 +12,24 @@ import com.google.protobuf.ByteString;
 import dev.berth.controller.users.CallRate;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.Streams;
 import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.Timing;
 
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -164,6 +168,29 @@ final class CrowdingTest extends ControllerRig {
         submit(as(BO), spec, "true");
         submit(as(BO), spec, "true");
         assertThatThrownBy(() -> submit(as(BO), spec, "true")).hasMessageContaining("is 14");
+    }
+
+    @Test
+    void oneUserCannotFillTheWaitingList() {
+        Timing hour =
+                new Timing(
+                        Duration.ofHours(1),
+                        Optional.empty(),
+                        Optional.of(now.plus(Duration.ofMinutes(90))));
+        List<Reply> replies = new ArrayList<>();
+        for (int count = 0; count < 102; count++) {
+            now = now.plusMillis(200);
+            replies.add(
+                    as(ANA).leases()
+                            .create(lease("ana" + count, "-c1", Map.of()).withTiming(hour)));
+        }
+        assertThat(replies)
+                .filteredOn(Reply.Refused.class::isInstance)
+                .singleElement()
+                .asString()
+                .contains("100 may wait");
+        assertThat(as(BO).leases().create(lease("bo", "-c1", Map.of())))
+                .isInstanceOf(Reply.LeaseAccepted.class);
     }
 
     @Test

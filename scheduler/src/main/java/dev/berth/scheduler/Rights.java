@@ -7,6 +7,7 @@ import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.Lease;
 
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,10 @@ import java.util.Optional;
  * decided on, since an id or a lease's name that is nobody's now may be another's a moment later.
  */
 final class Rights {
+    // Well below the instance's own limits, so that no one user can fill them.
+    private static final int MAX_LEASES = 1000;
+    private static final int MAX_WAITING_LEASES = 100;
+
     private final Change change;
     private final User user;
 
@@ -47,7 +52,9 @@ final class Rights {
                                                     ? Optional.empty()
                                                     : ofReleasing(requeue.target()));
             case Input.CreateLease create ->
-                    create.spec().maintenance() ? reserved("book maintenance") : Optional.empty();
+                    create.spec().maintenance()
+                            ? reserved("book maintenance")
+                            : ofBooking(create.spec().waits());
             case Input.RenewLease renew -> ofLease(renew.name());
             case Input.ReleaseLease release ->
                     ofLease(release.name())
@@ -112,6 +119,24 @@ final class Rights {
         return change.state().jobs(target).stream()
                         .anyMatch(job -> job.spec().conditions().heldByAdministrator())
                 ? reserved("release a job that an administrator held")
+                : Optional.empty();
+    }
+
+    private Optional<Reply.Refused> ofBooking(boolean waits) {
+        List<Lease> own =
+                change.state().leases().stream()
+                        .filter(lease -> lease.owner().uid() == user.uid())
+                        .toList();
+        long waiting = own.stream().filter(lease -> lease.phase() == Lease.Phase.WAITING).count();
+        return own.size() >= MAX_LEASES || (waits && waiting >= MAX_WAITING_LEASES)
+                ? Optional.of(
+                        new Reply.Refused(
+                                Refusal.QUOTA,
+                                "a user may have "
+                                        + MAX_LEASES
+                                        + " leases, of which "
+                                        + MAX_WAITING_LEASES
+                                        + " may wait; release some first"))
                 : Optional.empty();
     }
 
