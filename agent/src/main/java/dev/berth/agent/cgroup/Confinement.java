@@ -7,7 +7,6 @@ import com.google.common.hash.Hashing;
 import dev.berth.agent.discovery.DeviceNodes;
 import dev.berth.agent.discovery.DeviceNodes.Node;
 import dev.berth.agent.system.DurableFiles;
-import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.view.Resources;
 import dev.berth.protocol.Enforcement;
@@ -22,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -137,15 +135,16 @@ public final class Confinement {
         if (roots.isEmpty()) {
             return Enclosure.NONE;
         }
-        Set<Node> denied = new HashSet<>();
-        Set<String> hidden =
-                enforcement.covers(Subject.DEVICES) ? hide(booked, hardware, denied) : Set.of();
+        HiddenDevices hidden =
+                enforcement.covers(Subject.DEVICES)
+                        ? HiddenDevices.of(hardware, booked.deviceNames(), nodes)
+                        : HiddenDevices.NONE;
         JobCgroup job = jobs.computeIfAbsent(name(step), _ -> new JobCgroup());
         boolean first = job.isIdle();
         job.keep(step);
         if (first) {
             try {
-                create(job, name(step), booked, denied);
+                create(job, name(step), booked, hidden.nodes());
             } catch (IOException failure) {
                 // No later step may join a cgroup that lacks a limit.
                 job.remove();
@@ -153,7 +152,7 @@ public final class Confinement {
                 throw failure;
             }
         }
-        return job.enter(step, hidden);
+        return job.enter(step, hidden.names());
     }
 
     /** Only those of v1's hierarchies that have something to limit. */
@@ -190,24 +189,6 @@ public final class Confinement {
                 && (hierarchy == Hierarchy.UNIFIED || hierarchy == ofVersion1);
     }
 
-    /** Fills in the nodes that only others' devices need, and returns those devices' names. */
-    private Set<String> hide(Resources booked, Hardware hardware, Set<Node> denied) {
-        List<String> own = booked.deviceNames();
-        Set<Node> needed = new HashSet<>();
-        Map<String, Set<Node>> others = new HashMap<>();
-        for (Device device : hardware.devices()) {
-            if (own.contains(device.name())) {
-                needed.addAll(nodes.of(device));
-            } else if (!device.isNic() || device.dedicated()) {
-                others.put(device.name(), nodes.of(device));
-            }
-        }
-        others.values().removeIf(needed::containsAll);
-        others.values().forEach(denied::addAll);
-        denied.removeAll(needed);
-        return others.keySet();
-    }
-
     /** The folders that a process must be put in to be the step's. */
     public synchronized List<Path> folders(StepId step) {
         return job(step).filter(job -> job.has(step)).stream()
@@ -236,7 +217,7 @@ public final class Confinement {
         return gone;
     }
 
-    private static boolean persist(BooleanSupplier attempt) {
+    static boolean persist(BooleanSupplier attempt) {
         for (int tries = 0; tries < TRIES; tries++) {
             if (attempt.getAsBoolean()) {
                 return true;

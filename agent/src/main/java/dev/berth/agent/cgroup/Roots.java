@@ -19,8 +19,8 @@ import java.util.Set;
  * found by trying it.
  */
 final class Roots {
-    /** Names the folder of a delegated cgroup v2 to use in place of the daemon's own. */
-    static final String VARIABLE = "BERTH_CGROUP";
+    /** Under v2, names the folder of a delegated cgroup to use in place of the daemon's own. */
+    private static final String VARIABLE = "BERTH_CGROUP";
 
     /**
      * In v2 a cgroup that shares out memory may hold no process, so those it had go in this child.
@@ -42,26 +42,19 @@ final class Roots {
         this.scratchName = scratchName;
         ControlGroups own = ControlGroups.ofThisProcess();
         Optional<Cgroup> version2 =
-                Optional.ofNullable(System.getenv(VARIABLE))
-                        .map(Path::of)
-                        .or(
-                                () ->
-                                        own.folder("memory")
-                                                .filter(
-                                                        folder ->
-                                                                own.folder("cpuset")
-                                                                        .equals(
-                                                                                Optional.of(
-                                                                                        folder))))
+                own.folder("memory")
+                        .filter(folder -> own.folder("cpuset").equals(Optional.of(folder)))
                         .map(Cgroup::new)
                         .filter(Roots::isUnified);
         unified = version2.isPresent();
-        if (System.getenv(VARIABLE) != null && !unified) {
-            gaps.putAll(Enforcement.none(VARIABLE + " is not the folder of a cgroup v2").gaps());
-        } else if (unified) {
-            findUnified(version2.orElseThrow());
-        } else {
+        Optional<Cgroup> named =
+                Optional.ofNullable(System.getenv(VARIABLE)).map(Path::of).map(Cgroup::new);
+        if (!unified) {
             findSeparate(own);
+        } else if (named.isPresent() && !isUnified(named.get())) {
+            gaps.putAll(Enforcement.none(VARIABLE + " is not the folder of a cgroup").gaps());
+        } else {
+            findUnified(named.orElse(version2.orElseThrow()));
         }
     }
 

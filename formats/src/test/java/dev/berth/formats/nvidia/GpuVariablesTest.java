@@ -8,6 +8,7 @@ import dev.berth.placement.hardware.Hardware;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 class GpuVariablesTest {
@@ -53,6 +54,23 @@ class GpuVariablesTest {
                 .containsEntry("CUDA_VISIBLE_DEVICES", "MIG-a,MIG-b");
         assertThat(GpuVariables.of(host, List.of("c")))
                 .containsEntry("CUDA_VISIBLE_DEVICES", "GPU-c");
+    }
+
+    @Test
+    void hiddenCardsAreNotCountedAndThoseThatBerthDoesNotManageAre() {
+        Hardware host =
+                host(
+                        gpu("a", "A100").index(0),
+                        gpu("lost", "A100").index(2),
+                        gpu("c", "A100").index(2),
+                        gpu("d", "A100").index(3),
+                        gpu("e", "AMD MI250").index(0),
+                        gpu("f", "AMD MI250").index(1));
+        assertThat(GpuVariables.of(host, List.of("d", "f"), Set.of("a", "lost", "c", "e")))
+                .containsEntry("CUDA_VISIBLE_DEVICES", "1")
+                .containsEntry("ROCR_VISIBLE_DEVICES", "0");
+        assertThat(GpuVariables.of(host, List.of("d"), Set.of("a", "lost", "e", "f")))
+                .containsEntry("CUDA_VISIBLE_DEVICES", "2");
     }
 
     private static Device.Builder gpu(String name, String model) {
