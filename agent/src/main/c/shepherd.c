@@ -59,7 +59,10 @@ static int claim(void) {
     /* Linked into place, so that the agent never sees a record without its first line. */
     snprintf(draft, sizeof draft, "%d.draft", getpid());
     int record = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    bool claimed = record >= 0 && dprintf(record, "shepherd %s %d %llu\n", boot_id, getpid(), own_start_time()) > 0 &&
+    /* Room for the end is taken now, so that a disk that fills meanwhile cannot lose it. */
+    bool has_room = record >= 0 && (fallocate(record, FALLOC_FL_KEEP_SIZE, 0, 2048 + 32L * order.task_count) == 0 ||
+                                    (errno != ENOSPC && errno != EDQUOT));
+    bool claimed = has_room && dprintf(record, "shepherd %s %d %llu\n", boot_id, getpid(), own_start_time()) > 0 &&
                    link(draft, name) == 0;
     if (!claimed && errno != EEXIST) fprintf(stderr, "shepherd: cannot claim %s: %s\n", name, strerror(errno));
     unlink(draft);

@@ -44,7 +44,7 @@ import java.util.stream.Stream;
  */
 final class Simulation {
     private static final int FAULTY_SECONDS = 120;
-    private static final int MAX_SETTLING_SECONDS = 3600;
+    private static final int MAX_SETTLING_SECONDS = 1800;
     private static final User USER = new User(1000, 1000, "ana");
     private static final Hardware HARDWARE =
             Hardware.builder()
