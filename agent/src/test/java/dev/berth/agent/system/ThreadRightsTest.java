@@ -5,8 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.berth.scheduler.job.User;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 
 final class ThreadRightsTest {
     private static final int GROUP = 43005;
@@ -15,7 +23,8 @@ final class ThreadRightsTest {
 
     private static List<String> ids(String task) throws IOException {
         return Files.readAllLines(Path.of("/proc", task, "status")).stream()
-                .filter(line -> line.matches("(Uid|Gid|Groups|CapEff):.*")).toList();
+                .filter(line -> line.matches("(Uid|Gid|Groups|CapEff):.*"))
+                .toList();
     }
 
     private Path groupsFile(String name, int group) throws IOException {
@@ -34,7 +43,8 @@ final class ThreadRightsTest {
 
         try (var _ = ThreadRights.assume(42001, 43001, List.of((long) GROUP))) {
             assertThat(Files.readString(shared)).isEqualTo("shared");
-            assertThatThrownBy(() -> Files.readString(roots)).isInstanceOf(AccessDeniedException.class);
+            assertThatThrownBy(() -> Files.readString(roots))
+                    .isInstanceOf(AccessDeniedException.class);
             assertThat(ids("thread-self")).contains("CapEff:\t0000000000000000");
             assertThat(ids("self")).isEqualTo(before);
         }
