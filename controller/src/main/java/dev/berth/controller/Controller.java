@@ -72,7 +72,7 @@ public final class Controller implements AutoCloseable {
                         waiters,
                         agents,
                         use,
-                        new Intake(loop, allocator, eventLogs, gate));
+                        new Intake(loop, allocator, eventLogs, gate, history));
         services =
                 List.of(
                         agents.bindService(),

@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 
 import dev.berth.controller.store.Content;
 import dev.berth.controller.store.MeasuredUse;
+import dev.berth.controller.store.Receipt;
 import dev.berth.controller.store.Store;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Action;
@@ -16,6 +17,7 @@ import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.Transition;
+import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
@@ -61,10 +63,12 @@ final class EventLoop implements AutoCloseable {
     private record Work(
             Input input,
             List<Content> contents,
+            String ticket,
             Runnable beforeActing,
             CompletableFuture<Reply> reply) {
         static Work timePassed() {
-            return new Work(new Input.TimePassed(), List.of(), () -> {}, new CompletableFuture<>());
+            return new Work(
+                    new Input.TimePassed(), List.of(), "", () -> {}, new CompletableFuture<>());
         }
     }
 
@@ -82,6 +86,18 @@ final class EventLoop implements AutoCloseable {
             return work.input() instanceof Input.StepEnded ended
                     && ended.step().number() == StepId.BATCH
                     && transition.actions().isEmpty();
+        }
+
+        Optional<Receipt> receipt() {
+            return work.ticket().isEmpty()
+                    ? Optional.empty()
+                    : switch (transition.reply()) {
+                        case Reply.JobAccepted(Job job) ->
+                                Optional.of(new Receipt(work.ticket(), job.mainStep()));
+                        case Reply.StepAccepted(Step step) ->
+                                Optional.of(new Receipt(work.ticket(), step.id()));
+                        default -> Optional.empty();
+                    };
         }
     }
 
@@ -159,15 +175,15 @@ final class EventLoop implements AutoCloseable {
     }
 
     CompletableFuture<Reply> send(Input input) {
-        return send(input, List.of());
+        return send(input, List.of(), "");
     }
 
     /**
-     * The contents are stored with the input's events, if it has any. The reply comes on the loop's
-     * thread.
+     * The contents are stored with the input's events, if it has any, and so is a receipt for a
+     * ticket that is not empty. The reply comes on the loop's thread.
      */
-    CompletableFuture<Reply> send(Input input, List<Content> contents) {
-        return send(new Work(input, contents, () -> {}, new CompletableFuture<>()));
+    CompletableFuture<Reply> send(Input input, List<Content> contents, String ticket) {
+        return send(new Work(input, contents, ticket, () -> {}, new CompletableFuture<>()));
     }
 
     /**
@@ -175,7 +191,7 @@ final class EventLoop implements AutoCloseable {
      * before its own.
      */
     void send(Input input, Runnable beforeActing, CompletableFuture<Reply> reply) {
-        var _ = send(new Work(input, List.of(), beforeActing, reply));
+        var _ = send(new Work(input, List.of(), "", beforeActing, reply));
     }
 
     private CompletableFuture<Reply> send(Work work) {
@@ -261,7 +277,9 @@ final class EventLoop implements AutoCloseable {
         }
         List<Event> events = new ArrayList<>();
         List<Content> contents = new ArrayList<>();
+        List<Receipt> receipts = new ArrayList<>();
         for (Decided each : decided) {
+            each.receipt().ifPresent(receipts::add);
             events.addAll(each.transition().events());
             contents.addAll(
                     each.transition().events().isEmpty() ? List.of() : each.work().contents());
@@ -269,7 +287,7 @@ final class EventLoop implements AutoCloseable {
         List<MeasuredUse> uses = meter.due(events, now());
         try {
             if (!events.isEmpty() || !uses.isEmpty()) {
-                store.commit(events, contents, uses, now());
+                store.commit(events, contents, receipts, uses, now());
             }
         } catch (RuntimeException failure) {
             inDoubt = decided;
@@ -381,7 +399,7 @@ final class EventLoop implements AutoCloseable {
         List<MeasuredUse> uses = meter.totals(committed);
         try {
             if (!uses.isEmpty()) {
-                store.commit(List.of(), List.of(), uses, now());
+                store.commit(List.of(), List.of(), List.of(), uses, now());
             }
         } catch (RuntimeException failure) {
             LOG.error("Cannot save the measured use of GPUs", failure);

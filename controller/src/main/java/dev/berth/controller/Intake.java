@@ -1,15 +1,21 @@
 package dev.berth.controller;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+
 import dev.berth.controller.eventlog.EventLogs;
+import dev.berth.controller.store.History;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.SubmitTogetherCall;
+import dev.berth.protocol.wire.TicketMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.JobTarget;
@@ -22,9 +28,12 @@ import dev.berth.scheduler.job.User;
 
 import io.grpc.Status;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
  * Hands new jobs and steps to the event loop, and turns its reply into an acceptance or an
@@ -32,12 +41,23 @@ import java.util.concurrent.Executor;
  */
 final class Intake {
 
+    private static final int RECENT_TICKETS = 20_000;
+
     private final EventLoop loop;
     private final Allocator allocator;
     private final EventLogs eventLogs;
     private final Gate gate;
+    private final History history;
 
-    Intake(EventLoop loop, Allocator allocator, EventLogs eventLogs, Gate gate) {
+    /** A call and its repeat can both reach one controller, in either order. */
+    private final Cache<String, CompletableFuture<Reply>> recent =
+            CacheBuilder.newBuilder()
+                    .expireAfterWrite(Duration.ofMinutes(5))
+                    .maximumSize(RECENT_TICKETS)
+                    .build();
+
+    Intake(EventLoop loop, Allocator allocator, EventLogs eventLogs, Gate gate, History history) {
+        this.history = history;
         this.gate = gate;
         this.loop = loop;
         this.allocator = allocator;
@@ -47,13 +67,14 @@ final class Intake {
     CompletableFuture<AdmissionResult> submit(SubmitCall call) {
         Submissions submissions = new Submissions();
         JobSpec spec = submissions.jobs(List.of(call), loop.snapshot()).getFirst();
-        return admit(new Input.Submit(Identity.caller(), spec), submissions);
+        return admit(new Input.Submit(Identity.caller(), spec), submissions, call.getTicket());
     }
 
     CompletableFuture<AdmissionResult> submitTogether(SubmitTogetherCall call) {
         Submissions submissions = new Submissions();
         List<JobSpec> specs = submissions.jobs(call.getJobsList(), loop.snapshot());
-        return admit(new Input.SubmitTogether(Identity.caller(), specs), submissions);
+        return admit(
+                new Input.SubmitTogether(Identity.caller(), specs), submissions, call.getTicket());
     }
 
     CompletableFuture<AdmissionResult> startStep(StartStepCall call) {
@@ -66,16 +87,39 @@ final class Intake {
         Limits.check(spec.program());
         Submissions submissions = new Submissions();
         Program program = submissions.stored(spec.program(), call.getPayload());
-        return admit(new Input.StartStep(call.getJob(), spec.withProgram(program)), submissions);
+        return admit(
+                new Input.StartStep(call.getJob(), spec.withProgram(program)),
+                submissions,
+                call.getTicket());
     }
 
-    private CompletableFuture<AdmissionResult> admit(Input input, Submissions submissions) {
+    private CompletableFuture<AdmissionResult> admit(
+            Input input, Submissions submissions, TicketMessage given) {
         Executor searches = gate.searches();
-        return loop.send(Identity.asked(input), submissions.contents())
+        Limits.checkName(given.getName());
+        String ticket =
+                given.getName().isEmpty() ? "" : given.getName() + "-" + Identity.caller().uid();
+        Optional<StepId> earlier = given.getRepeated() ? history.receipt(ticket) : Optional.empty();
+        if (earlier.isPresent()) {
+            return accepted(earlier.get(), stateOf(earlier.get()));
+        }
+        Supplier<CompletableFuture<Reply>> send =
+                () -> loop.send(Identity.asked(input), submissions.contents(), ticket);
+        return (ticket.isEmpty()
+                        ? send.get()
+                        : recent.asMap().computeIfAbsent(ticket, _ -> send.get()))
                 .thenCompose(
                         reply ->
                                 admission(input, reply, searches)
                                         .thenCombine(logged(reply), (result, _) -> result));
+    }
+
+    private State stateOf(StepId id) {
+        SchedulerState state = loop.snapshot();
+        return state.step(id)
+                .map(Step::state)
+                .or(() -> state.job(id.job()).map(Job::state))
+                .orElse(State.COMPLETED);
     }
 
     /** Whoever waits on a log straight after submitting must find the new jobs in it. */

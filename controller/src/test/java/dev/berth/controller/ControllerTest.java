@@ -3,6 +3,8 @@ package dev.berth.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
+
 import dev.berth.controller.store.Database;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
@@ -10,12 +12,20 @@ import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobQuery;
+import dev.berth.protocol.JobWire;
 import dev.berth.protocol.StepWire;
+import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.OrderMessage;
+import dev.berth.protocol.wire.PayloadMessage;
+import dev.berth.protocol.wire.SubmitCall;
+import dev.berth.protocol.wire.TicketMessage;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
+
+import io.grpc.Metadata;
+import io.grpc.stub.MetadataUtils;
 
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +70,36 @@ final class ControllerTest extends ControllerRig {
         restart();
         connectAgent(first);
         assertThat(nextOrder().hasWelcome()).isTrue();
+    }
+
+    private long submitWith(String ticket, boolean repeated) {
+        Metadata headers = new Metadata();
+        headers.put(ControllerClient.USER_HEADER, JobWire.encode(OWNER).toByteArray());
+        return ControllerGrpc.newBlockingStub(channel)
+                .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+                .submit(
+                        SubmitCall.newBuilder()
+                                .setSpec(JobWire.encode(job("once", "", Map.of())))
+                                .setPayload(
+                                        PayloadMessage.newBuilder()
+                                                .setScript(ByteString.copyFromUtf8("true")))
+                                .setTicket(
+                                        TicketMessage.newBuilder()
+                                                .setName("9999999999999-" + ticket)
+                                                .setRepeated(repeated))
+                                .build())
+                .getAccepted()
+                .getJob();
+    }
+
+    @Test
+    void aTicketMakesOneJobWhicheverControllerGetsIt() throws Exception {
+        assertThat(submitWith("a", true)).isEqualTo(1);
+        assertThat(submitWith("a", false)).isEqualTo(1);
+        restart();
+        assertThat(submitWith("a", true)).isEqualTo(1);
+        assertThat(submitWith("b", true)).isEqualTo(2);
+        assertThat(count("job")).isEqualTo(2);
     }
 
     @Test

@@ -28,6 +28,7 @@ import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.StepUseMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.SubmitTogetherCall;
+import dev.berth.protocol.wire.TicketMessage;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
@@ -55,7 +56,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -82,8 +86,15 @@ public final class ControllerClient {
     private final ControllerGrpc.ControllerBlockingStub stub;
     private final Channel channel;
     private final User user;
+    private final boolean usesTickets;
 
     public ControllerClient(Channel channel, User user) {
+        this(channel, user, false);
+    }
+
+    /** Tickets cost a row each, and are of use only to a caller that can outlive the controller. */
+    public ControllerClient(Channel channel, User user, boolean usesTickets) {
+        this.usesTickets = usesTickets;
         Metadata headers = new Metadata();
         headers.put(USER_HEADER, JobWire.encode(user).toByteArray());
         this.stub =
@@ -130,13 +141,11 @@ public final class ControllerClient {
      * arguments are the command.
      */
     public Admission submit(JobSpec spec, ByteString script, Map<String, String> environment) {
-        return admission(
-                call(
-                        stub::submit,
-                        SubmitCall.newBuilder()
-                                .setSpec(JobWire.encode(spec))
-                                .setPayload(payload(script, environment))
-                                .build()));
+        SubmitCall.Builder call =
+                SubmitCall.newBuilder()
+                        .setSpec(JobWire.encode(spec))
+                        .setPayload(payload(script, environment));
+        return admit((through, ticket) -> through.submit(call.setTicket(ticket).build()));
     }
 
     /** One of several batch jobs. */
@@ -158,18 +167,32 @@ public final class ControllerClient {
             }
             last = job;
         }
-        return admission(call(stub::submitTogether, call.build()));
+        return admit((through, ticket) -> through.submitTogether(call.setTicket(ticket).build()));
     }
 
     public Admission startStep(long job, StepSpec spec, Map<String, String> environment) {
+        StartStepCall.Builder call =
+                StartStepCall.newBuilder()
+                        .setJob(job)
+                        .setSpec(StepWire.encode(spec))
+                        .setPayload(payload(ByteString.EMPTY, environment));
+        return admit((through, ticket) -> through.startStep(call.setTicket(ticket).build()));
+    }
+
+    private Admission admit(
+            BiFunction<ControllerGrpc.ControllerBlockingStub, TicketMessage, AdmissionResult>
+                    method) {
+        AtomicBoolean repeated = new AtomicBoolean();
         return admission(
                 call(
-                        stub::startStep,
-                        StartStepCall.newBuilder()
-                                .setJob(job)
-                                .setSpec(StepWire.encode(spec))
-                                .setPayload(payload(ByteString.EMPTY, environment))
-                                .build()));
+                        name ->
+                                method.apply(
+                                        stub.withOption(LeaderChannel.REPEATABLE, usesTickets),
+                                        TicketMessage.newBuilder()
+                                                .setName(name)
+                                                .setRepeated(repeated.getAndSet(true))
+                                                .build()),
+                        usesTickets ? System.currentTimeMillis() + "-" + UUID.randomUUID() : ""));
     }
 
     private static PayloadMessage payload(ByteString script, Map<String, String> environment) {

@@ -191,7 +191,12 @@ public final class Daemon {
     private void serve(User user, Visit visit, long owner, Seat seat) throws IOException {
         Session session =
                 sessions.computeIfAbsent(
-                        user, _ -> new Session(new ControllerClient(channel, user), owner, seat));
+                        user,
+                        _ ->
+                                new Session(
+                                        new ControllerClient(channel, user, !seat.isAlone()),
+                                        owner,
+                                        seat));
         ForwardedCaller.serve(visit, true, session.runner, this::isStopper);
         if (isStopper()) {
             System.exit(0);

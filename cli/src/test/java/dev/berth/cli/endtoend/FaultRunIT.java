@@ -266,6 +266,9 @@ final class FaultRunIT {
                             "Takeover after %s: median %d ms, longest %d ms, of %d%n",
                             fault, millis.get(millis.size() / 2), millis.getLast(), millis.size());
                 });
+        assertThat(lab.run("grep 'went away' refusals").output())
+                .as("submissions left in doubt by a failover")
+                .isEmpty();
         assertThat(lost).as("lost").isEmpty();
         assertThat(doubleRuns).as("run twice").isZero();
         assertThat(clashes).as("cards given twice").isEmpty();

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.controller.store.Content;
 import dev.berth.controller.store.MeasuredUse;
+import dev.berth.controller.store.Receipt;
 import dev.berth.controller.store.Store;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Event;
@@ -119,7 +120,11 @@ public final class MemoryStore {
 
         @Override
         public void commit(
-                List<Event> events, List<Content> contents, List<MeasuredUse> uses, Instant now) {
+                List<Event> events,
+                List<Content> contents,
+                List<Receipt> receipts,
+                List<MeasuredUse> uses,
+                Instant now) {
             if (world.strikes(Fault.FAILED_COMMIT, 40, number)) {
                 downUntil = world.millis() + world.below(world.oneIn(4) ? 40_000 : 100);
             }

@@ -137,6 +137,18 @@ public final class History {
         return steps;
     }
 
+    /** What the submission with this ticket became, if it was committed. */
+    public Optional<StepId> receipt(String ticket) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM registry WHERE kind = ? AND name = ?",
+                                        Receipt.KIND,
+                                        ticket)
+                                .map(Rows::stepId)
+                                .findOne());
+    }
+
     public Optional<Step> step(StepId id) {
         return reader.read(
                 handle ->

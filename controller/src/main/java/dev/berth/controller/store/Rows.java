@@ -12,10 +12,12 @@ import dev.berth.protocol.wire.JobMessage;
 import dev.berth.protocol.wire.LeaseMessage;
 import dev.berth.protocol.wire.ProjectMessage;
 import dev.berth.protocol.wire.QualityMessage;
+import dev.berth.protocol.wire.StepIdMessage;
 import dev.berth.protocol.wire.StepMessage;
 import dev.berth.scheduler.Fence;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
+import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.policy.Account;
 import dev.berth.scheduler.policy.Charge;
@@ -39,6 +41,10 @@ final class Rows {
 
     static Step step(ResultSet row, StatementContext unused) throws SQLException {
         return StepWire.decode(body(row, StepMessage.parser(), "step"));
+    }
+
+    static StepId stepId(ResultSet row, StatementContext unused) throws SQLException {
+        return StepWire.decode(body(row, StepIdMessage.parser(), "receipt"));
     }
 
     static Lease lease(ResultSet row, StatementContext unused) throws SQLException {

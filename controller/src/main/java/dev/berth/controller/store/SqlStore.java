@@ -152,7 +152,11 @@ final class SqlStore implements Store {
 
     @Override
     public void commit(
-            List<Event> events, List<Content> contents, List<MeasuredUse> uses, Instant now) {
+            List<Event> events,
+            List<Content> contents,
+            List<Receipt> receipts,
+            List<MeasuredUse> uses,
+            Instant now) {
         // Only the last change to each row need be written.
         Map<Long, Job> jobs = new LinkedHashMap<>();
         Map<StepId, Step> steps = new LinkedHashMap<>();
@@ -183,6 +187,7 @@ final class SqlStore implements Store {
                             leases.values().forEach(lease -> write(statements, lease, now));
                             uses.forEach(use -> write(statements, use));
                             write(statements, contents);
+                            receipts.forEach(receipt -> write(statements, receipt));
                             jobs.values().forEach(job -> write(statements, job));
                             steps.values().forEach(step -> write(statements, step));
                             return left;
@@ -235,6 +240,14 @@ final class SqlStore implements Store {
                 lease.id(),
                 lease.phase() == Lease.Phase.ENDED ? now.toEpochMilli() : null,
                 LeaseWire.encode(lease).toByteArray());
+    }
+
+    private static void write(KeptStatements statements, Receipt receipt) {
+        statements.execute(
+                "INSERT INTO registry (kind, name, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                Receipt.KIND,
+                receipt.ticket(),
+                StepWire.encode(receipt.step()).toByteArray());
     }
 
     private static void write(KeptStatements statements, MeasuredUse use) {
@@ -316,6 +329,10 @@ final class SqlStore implements Store {
                 """,
                 since,
                 since);
+        handle.execute(
+                "DELETE FROM registry WHERE kind = ? AND name < ?",
+                Receipt.KIND,
+                "%013d".formatted(Math.max(0, latest - Receipt.LIFE.toMillis())));
         // A sweep reads every waiting job, so a long queue is swept less often.
         return ENDS_BETWEEN_SWEEPS
                 + handle.createQuery("SELECT count(*) FROM job WHERE ended IS NULL")

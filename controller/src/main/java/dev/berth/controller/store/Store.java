@@ -25,7 +25,12 @@ public interface Store {
     List<MeasuredUse> loadUse();
 
     /** Writes all of it or none, and returns once it is on disk. */
-    void commit(List<Event> events, List<Content> contents, List<MeasuredUse> uses, Instant now);
+    void commit(
+            List<Event> events,
+            List<Content> contents,
+            List<Receipt> receipts,
+            List<MeasuredUse> uses,
+            Instant now);
 
     /** A script or an environment of a job or step that has not ended. No hash names no bytes. */
     ByteString content(String hash);

@@ -60,7 +60,7 @@ final class StoreRig implements AutoCloseable {
     Transition decide(Input input, Content... contents) {
         Transition transition =
                 scheduler.decide(state, new RecentPast(term.store().past()), input, NOW);
-        term.store().commit(transition.events(), List.of(contents), List.of(), NOW);
+        term.store().commit(transition.events(), List.of(contents), List.of(), List.of(), NOW);
         state = transition.state();
         return transition;
     }

@@ -119,6 +119,7 @@ abstract class StoreSuite {
                                 new Event.Charged(
                                         new Charge(new Account("lab", "owner"), 2.5, NOW))),
                         List.of(),
+                        List.of(),
                         List.of(new MeasuredUse(1, 0, 7), new MeasuredUse(2, 0, 1.5)),
                         NOW);
         rig.term.registry().put("token", "t", ONE);
@@ -190,7 +191,14 @@ abstract class StoreSuite {
         assertThat(rig.term.store().past().repeatable(1, NOW)).containsExactly(failed);
 
         Job element = failed.withElements(5_000_000_000L, Indices.of(7));
-        rig.term.store().commit(List.of(new Event.JobChanged(element)), List.of(), List.of(), NOW);
+        rig.term
+                .store()
+                .commit(
+                        List.of(new Event.JobChanged(element)),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        NOW);
         assertThat(rig.term.store().past().unsuccessful(1, 0, 7))
                 .containsExactly(element)
                 .isEqualTo(history.unsuccessful(1, 9));

@@ -33,6 +33,10 @@ public final class LeaderChannel extends Channel {
     public static final Metadata.Key<String> REPEAT =
             Metadata.Key.of("berth-repeat", Metadata.ASCII_STRING_MARSHALLER);
 
+    /** Set on a call that is safe to repeat although its method is not. */
+    public static final CallOptions.Key<Boolean> REPEATABLE =
+            CallOptions.Key.createWithDefault("repeatable", false);
+
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     /** Giving these up would end a job or a step that is doing no harm. */
@@ -91,6 +95,7 @@ public final class LeaderChannel extends Channel {
             return new Refused<>(away());
         }
         boolean attending = ATTENDING.contains(method.getFullMethodName());
+        boolean repeatable = method.isIdempotent() || options.getOption(REPEATABLE);
         try {
             Channel channel =
                     awaited.get(
@@ -106,7 +111,12 @@ public final class LeaderChannel extends Channel {
                                 @Override
                                 public void onClose(Status status, Metadata trailers) {
                                     super.onClose(
-                                            judged(status, trailers, journey, method, attending),
+                                            judged(
+                                                    status,
+                                                    trailers,
+                                                    journey,
+                                                    repeatable,
+                                                    attending && method.isIdempotent()),
                                             trailers);
                                 }
                             },
@@ -130,8 +140,8 @@ public final class LeaderChannel extends Channel {
             Status status,
             Metadata trailers,
             Journey journey,
-            MethodDescriptor<?, ?> method,
-            boolean attending) {
+            boolean repeatable,
+            boolean outwaitsRefusals) {
         // A server that is stopped under a call cancels it. A caller that cancels has stopped
         // listening.
         if (status.getCode() != Status.Code.UNAVAILABLE
@@ -139,13 +149,13 @@ public final class LeaderChannel extends Channel {
             return status;
         }
         if (journey.answered) {
-            if (attending && method.isIdempotent()) {
+            if (outwaitsRefusals) {
                 trailers.put(REPEAT, "");
             }
             return status;
         }
         onBreak.run();
-        if (!journey.sent || method.isIdempotent()) {
+        if (!journey.sent || repeatable) {
             trailers.put(REPEAT, "");
         }
         return Status.UNAVAILABLE.withDescription(
