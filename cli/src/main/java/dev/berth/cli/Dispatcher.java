@@ -13,6 +13,7 @@ import dev.berth.cli.condor.CondorSubmitCommand;
 import dev.berth.cli.condor.CondorWaitCommand;
 import dev.berth.cli.condor.JobAction;
 import dev.berth.cli.condor.JobActionCommand;
+import dev.berth.cli.daemon.FolderKeeper;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.cli.instance.DownCommand;
 import dev.berth.cli.instance.DrainCommand;
@@ -20,6 +21,7 @@ import dev.berth.cli.instance.EnvCommand;
 import dev.berth.cli.instance.JoinCommand;
 import dev.berth.cli.instance.MembersCommand;
 import dev.berth.cli.instance.RevokeCommand;
+import dev.berth.cli.instance.StateCommand;
 import dev.berth.cli.instance.TokenCommand;
 import dev.berth.cli.instance.UpCommand;
 import dev.berth.cli.job.CancelCommand;
@@ -118,6 +120,9 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("project", () -> new ProjectCommand(instance));
         own.put("qos", () -> new QosCommand(instance));
         own.put("usage", () -> new UsageCommand(instance));
+        own.put("backup", () -> StateCommand.backup(new FolderKeeper()));
+        own.put("restore", () -> StateCommand.restore(new FolderKeeper()));
+        own.put("move", () -> StateCommand.move(new FolderKeeper()));
         own.put("doctor", () -> new DoctorCommand(instance));
 
         own.put("pam", () -> new PamCommand(instance));

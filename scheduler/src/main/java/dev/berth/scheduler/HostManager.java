@@ -114,6 +114,8 @@ final class HostManager {
                             boolean again =
                                     mayRequeue
                                             && EndManager.mayRunAgain(job)
+                                            // It may have finished since the backup.
+                                            && !job.marks().restored()
                                             && job.attempt() + 1 < MAX_RUNS;
                             ends.stop(
                                     change,

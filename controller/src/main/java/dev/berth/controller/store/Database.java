@@ -18,6 +18,7 @@ public final class Database implements AutoCloseable {
     private final Dialect dialect;
     private final Link link;
     private volatile Optional<String> trouble = Optional.empty();
+    private Optional<Term> localTerm = Optional.empty();
     private volatile Optional<String> localLeader = Optional.empty();
 
     private Database(Dialect dialect) {
@@ -65,17 +66,7 @@ public final class Database implements AutoCloseable {
      */
     public Optional<Term> tryLead(String address) {
         if (!isShared()) {
-            long epoch =
-                    link.transact(
-                            session ->
-                                    session.handle()
-                                            .select(
-                                                    "UPDATE instance SET epoch = epoch + 1"
-                                                            + " RETURNING epoch")
-                                            .mapTo(long.class)
-                                            .one());
-            localLeader = Optional.of(address);
-            return Optional.of(new Term(dialect, epoch, Optional.empty()));
+            return leadAlone(address);
         }
         return unlessAway(
                 () -> {
@@ -90,6 +81,22 @@ public final class Database implements AutoCloseable {
                             ? Optional.empty()
                             : Optional.of(new Term(dialect, epoch.getAsLong(), Optional.of(row)));
                 });
+    }
+
+    private synchronized Optional<Term> leadAlone(String address) {
+        localTerm.ifPresent(earlier -> earlier.lose(Writer.SUPERSEDED));
+        long epoch =
+                link.transact(
+                        session ->
+                                session.handle()
+                                        .select(
+                                                "UPDATE instance SET epoch = epoch + 1 RETURNING"
+                                                        + " epoch")
+                                        .mapTo(long.class)
+                                        .one());
+        localLeader = Optional.of(address);
+        localTerm = Optional.of(new Term(dialect, epoch, Optional.empty()));
+        return localTerm;
     }
 
     /** The live leader's address. Empty also while the server is away. */

@@ -42,9 +42,6 @@ interface Dialect {
     /** Keeps others from changing the schema or filling the database until the transaction ends. */
     void excludeOthers(Handle transaction);
 
-    /** What makes a query's rows stay as they are until its transaction ends. */
-    String holdingRows();
-
     /** Makes all reads on this connection, from now on, see one moment. They hold up no writer. */
     void beginSnapshot(Connection connection) throws SQLException;
 

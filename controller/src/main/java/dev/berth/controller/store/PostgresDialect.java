@@ -104,11 +104,6 @@ record PostgresDialect(PostgresUrl url) implements Dialect {
     }
 
     @Override
-    public String holdingRows() {
-        return " FOR SHARE";
-    }
-
-    @Override
     public void beginSnapshot(Connection connection) throws SQLException {
         connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
         connection.setAutoCommit(false);

@@ -63,11 +63,6 @@ record SqliteDialect(Path file) implements Dialect {
     public void excludeOthers(Handle transaction) {}
 
     @Override
-    public String holdingRows() {
-        return "";
-    }
-
-    @Override
     public void beginSnapshot(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("BEGIN DEFERRED");

@@ -56,7 +56,7 @@ public final class Term implements AutoCloseable {
         return lost;
     }
 
-    private void lose(String reason) {
+    void lose(String reason) {
         if (ended.compareAndSet(false, true)) {
             row.ifPresent(LeaderRow::stopRenewing);
             writing.refuse(reason);

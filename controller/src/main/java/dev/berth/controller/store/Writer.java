@@ -5,21 +5,24 @@ import org.jdbi.v3.core.Handle;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** A term's way to change the database. Each transaction first checks the fencing number. */
+/**
+ * A term's way to change the database. On a shared one, each transaction first checks the fencing
+ * number. A file needs no check, since the state folder's lock gives it to one process.
+ */
 final class Writer {
     static final String SUPERSEDED = "another controller has taken over";
+
+    /** A takeover changes this row, so it comes wholly before a transaction or wholly after. */
+    private static final String FENCE = "SELECT 1 FROM instance WHERE epoch = ? FOR SHARE";
 
     private final Link link;
     private final long epoch;
     private final Consumer<String> endTerm;
-    private final String fence;
 
     Writer(Link link, long epoch, Consumer<String> endTerm) {
         this.link = link;
         this.epoch = epoch;
         this.endTerm = endTerm;
-        // A takeover changes this row, so it comes wholly before a transaction or wholly after.
-        fence = "SELECT 1 FROM instance WHERE epoch = ?" + link.dialect().holdingRows();
     }
 
     long epoch() {
@@ -34,7 +37,8 @@ final class Writer {
         try {
             return link.transact(
                     session -> {
-                        if (!session.statements().finds(fence, epoch)) {
+                        if (link.dialect().isShared()
+                                && !session.statements().finds(FENCE, epoch)) {
                             endTerm.accept(SUPERSEDED);
                             throw new StoreException(SUPERSEDED);
                         }

@@ -74,6 +74,12 @@ final class PostgresStoreTest extends StoreSuite {
         StoreRig.execute(location, "DROP TRIGGER fault ON step");
     }
 
+    /** Behind the leader's back, so that only the check in its transactions can stop it. */
+    @Override
+    void raiseFencingNumber() {
+        StoreRig.execute(location, "UPDATE instance SET epoch = epoch + 1");
+    }
+
     private static Term awaitLead(Database database) throws InterruptedException {
         Optional<Term> term = database.tryLead("there:2");
         while (term.isEmpty()) {

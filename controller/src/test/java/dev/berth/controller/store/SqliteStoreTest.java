@@ -41,6 +41,11 @@ final class SqliteStoreTest extends StoreSuite {
     @Override
     void freeDisk() {}
 
+    @Override
+    void raiseFencingNumber() {
+        rig.database.tryLead("").orElseThrow().close();
+    }
+
     private void restore(Path backup) throws IOException {
         Copies.restore(backup, Optional.empty(), Path.of(location), folder.resolve("aside"), NOW);
     }

@@ -12,10 +12,12 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.slurm.RequestFlags;
+import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Member;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
@@ -48,6 +50,11 @@ import java.util.Set;
 
 /** What the store must do on either database. */
 abstract class StoreSuite {
+    private static final Member MEMBER =
+            new Member(
+                    "b",
+                    Optional.of(Host.of("b", CLUSTER.cluster().hosts().getFirst().hardware())),
+                    Member.Life.UNKNOWN);
     private static final ByteString ONE = ByteString.copyFromUtf8("one\0");
     private static final ByteString TWO = ByteString.copyFromUtf8("two");
 
@@ -61,6 +68,8 @@ abstract class StoreSuite {
     abstract void fillDisk();
 
     abstract void freeDisk();
+
+    abstract void raiseFencingNumber();
 
     @BeforeEach
     void open() throws IOException {
@@ -117,7 +126,8 @@ abstract class StoreSuite {
                 .commit(
                         List.of(
                                 new Event.Charged(
-                                        new Charge(new Account("lab", "owner"), 2.5, NOW))),
+                                        new Charge(new Account("lab", "owner"), 2.5, NOW)),
+                                new Event.MembersSet(List.of(MEMBER))),
                         List.of(),
                         List.of(),
                         List.of(new MeasuredUse(1, 0, 7), new MeasuredUse(2, 0, 1.5)),
@@ -140,6 +150,7 @@ abstract class StoreSuite {
         assertThat(rig.state.leases()).containsExactlyElementsOf(before.leases());
         assertThat(rig.state.policy().projects()).isEqualTo(before.policy().projects());
         assertThat(rig.state.isDrained("a")).isTrue();
+        assertThat(rig.state.cluster().hosts()).contains(MEMBER.joined().orElseThrow());
         assertThat(rig.term.store().loadUse()).containsExactly(new MeasuredUse(2, 0, 1.5));
         assertThat(rig.term.store().content(StoreRig.ENVIRONMENT.hash()))
                 .isEqualTo(StoreRig.ENVIRONMENT.bytes());
@@ -263,7 +274,7 @@ abstract class StoreSuite {
 
     @Test
     void aTermWithAnOldFencingNumberWritesNothingAndIsLost() {
-        StoreRig.execute(location, "UPDATE instance SET epoch = epoch + 1");
+        raiseFencingNumber();
         assertThatThrownBy(() -> rig.submit("late")).hasMessageContaining("taken over");
         assertThatThrownBy(() -> rig.term.registry().put("kind", "late", ONE))
                 .hasMessageContaining("taken over");
