@@ -62,11 +62,13 @@ public final class AbsentDaemon implements Instance, Lifecycle {
         throw down(caller, home);
     }
 
-    private static Duration patience(Caller caller, StateFolder home) {
+    private static Duration patience(Caller caller, StateFolder home) throws IOException {
         if (JobVariables.currentJob(caller.environment()).isPresent()) {
             return PATIENCE_OF_A_JOB;
         }
-        return home.isRootsAlone() || Files.exists(home.pid()) ? PATIENCE : Duration.ZERO;
+        return home.isRootsAlone() || Role.read(home).multiUser() || Files.exists(home.pid())
+                ? PATIENCE
+                : Duration.ZERO;
     }
 
     private static boolean isUpOnceSettled(StateFolder home) throws IOException {
