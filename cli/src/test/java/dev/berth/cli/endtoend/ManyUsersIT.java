@@ -47,9 +47,9 @@ final class ManyUsersIT {
         assumeTrue(lab.run("[ $(id -u) = 0 ] && setpriv --reuid=" + ANA + " true").status() == 0);
         // The checkout may be in a folder that they cannot enter.
         lab.output(
-                "chmod 755 . && mkdir berth && cp -a '"
+                "chmod 755 . && cp -a '"
                         + Lab.CHECKOUT
-                        + "/cli/target/berth/bin' berth/ && chmod -R a+rX berth"
+                        + "/cli/target/berth' . && chmod -R a+rX berth"
                         + " && for uid in "
                         + ANA
                         + " "
@@ -63,8 +63,9 @@ final class ManyUsersIT {
     void eachUserHasTheirOwnJobsAndNoMore() {
         lab.write("cluster.yaml", Lab.TWO_HOSTS + "settings: {administrators: [" + CY + "]}\n");
         lab.output("berth up --system --cluster cluster.yaml");
-        assertThat(lab.run(command(BO, "ls $BERTH_HOME || cat $BERTH_HOME/state.db")).status())
-                .isNotZero();
+        assertThat(lab.run(command(BO, "ls $BERTH_HOME")).status()).isNotZero();
+        assertThat(lab.output("cd $BERTH_HOME && find . -maxdepth 1 -type f -size +0 -perm /077"))
+                .isEmpty();
 
         lab.write(ANA + "/job.sh", "#!/bin/sh\necho $(id -u):$(id -g) $1\nexec sleep 600\n");
         String job =
@@ -85,8 +86,8 @@ final class ManyUsersIT {
                 "berth submit --hold echo secret && sbatch -H --wrap 'echo secret' && condor_submit"
                         + " job.sub && berth run echo secret");
         String reports =
-                "scontrol show job; squeue -o %all; squeue --json; sacct -a --json; berth jobs --json;"
-                        + " condor_q -allusers -long";
+                "scontrol show job; squeue -o %all; squeue --json; sacct -a --json; berth jobs"
+                        + " --json; condor_q -allusers -long";
         assertThat(as(BO, reports)).contains("job.sh").doesNotContain("secret");
         assertThat(as(ANA, reports)).contains("secret");
 
@@ -139,7 +140,10 @@ final class ManyUsersIT {
                         "project create mine",
                         "cancel --force " + job,
                         "lease create closed --maintenance -w n2 --time=1h",
-                        "doctor --live --cluster ../cluster.yaml")) {
+                        "doctor --live --cluster ../cluster.yaml",
+                        "down",
+                        "down --cancel-jobs",
+                        "reload")) {
             denied(ANA, "berth " + command, 1, "only");
         }
     }
