@@ -227,7 +227,10 @@ public final class AbsentDaemon implements Instance, Lifecycle {
         requireRootFor(system);
         Folders folders = caller.folders();
         StateFolder home = new StateFolder(Path.of(folders.home()));
-        if (!folders.systemHome().isEmpty() && !folders.systemHome().equals(folders.home())) {
+        boolean startsSystems =
+                folders.systemHome().equals(folders.home())
+                        && (system || Files.exists(home.role()));
+        if (!folders.systemHome().isEmpty() && !startsSystems) {
             throw new CommandFailure(
                     "this machine has a system instance ("
                             + folders.systemHome()
