@@ -18,6 +18,7 @@
     <module>protocol</module>
     <module>agent</module>
     <module>controller</module>
+    <module>portal</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -75,6 +76,11 @@
         <groupId>org.pcollections</groupId>
         <artifactId>pcollections</artifactId>
         <version>5.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
       </dependency>
       <dependency>
         <groupId>org.jdbi</groupId>

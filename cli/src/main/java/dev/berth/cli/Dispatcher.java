@@ -20,6 +20,7 @@ import dev.berth.cli.instance.DrainCommand;
 import dev.berth.cli.instance.EnvCommand;
 import dev.berth.cli.instance.JoinCommand;
 import dev.berth.cli.instance.MembersCommand;
+import dev.berth.cli.instance.PortalCommand;
 import dev.berth.cli.instance.RevokeCommand;
 import dev.berth.cli.instance.StateCommand;
 import dev.berth.cli.instance.TokenCommand;
@@ -94,6 +95,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("up", () -> UpCommand.up(lifecycle));
         own.put("reload", () -> UpCommand.reload(lifecycle));
         own.put("down", () -> new DownCommand(instance, lifecycle));
+        own.put("portal", () -> new PortalCommand(instance));
         own.put("token", () -> new TokenCommand(instance));
         own.put("join", () -> new JoinCommand(lifecycle));
         own.put("members", () -> new MembersCommand(instance));

@@ -44,6 +44,10 @@ final class Access {
     private static final Map<String, Rule> RULES =
             Map.ofEntries(
                     entry("Agents/Serve", DAEMON),
+                    entry("Bearers/Redeem", DAEMON),
+                    entry("Tokens/Issue", OPEN),
+                    entry("Tokens/ListTokens", OPEN),
+                    entry("Tokens/RevokeToken", OPEN),
                     entry("Enrolment/Join", DAEMON),
                     entry("Enrolment/Renew", DAEMON),
                     entry("Enrolment/Greet", DAEMON),

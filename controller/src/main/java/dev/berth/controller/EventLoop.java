@@ -39,6 +39,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
@@ -115,6 +116,7 @@ final class EventLoop implements AutoCloseable {
     private Consumer<Notice> herald = _ -> {};
     private volatile SchedulerState committed;
     private volatile SchedulerState acting;
+    private final AtomicLong revision;
 
     /**
      * A commit that failed may have been made all the same. Null while the state is known to be the
@@ -131,6 +133,8 @@ final class EventLoop implements AutoCloseable {
         this.clock = clock;
         committed = store.load(cluster);
         acting = committed;
+        // So that no two controllers count through the same numbers.
+        revision = new AtomicLong(clock.millis() << 12);
         meter = new UseMeter(store.loadUse(), now());
     }
 
@@ -162,6 +166,11 @@ final class EventLoop implements AutoCloseable {
     /** The last committed state, from just before its actions: what agents may already know of. */
     SchedulerState acting() {
         return acting;
+    }
+
+    /** Changes after the snapshot does. */
+    long revision() {
+        return revision.get();
     }
 
     /** The last committed state, for any thread to query. */
@@ -301,6 +310,7 @@ final class EventLoop implements AutoCloseable {
             each.transition().actions().forEach(this::perform);
         }
         committed = acting;
+        revision.addAndGet(events.isEmpty() ? 0 : 1);
         meter.forgetEnded(uses, committed);
         for (Decided each : decided) {
             each.transition().faults().forEach(fault -> LOG.error("The search failed", fault));

@@ -19,10 +19,13 @@ public final class Reception {
         this.loop = loop;
         this.site = site;
         roll = new Roll(site.registry());
+        TokenService tokens = new TokenService(loop, site.registry());
         services =
                 Stream.concat(
                                 others.stream(),
                                 Stream.of(
+                                        gate.before(tokens.bindService()),
+                                        tokens.bearers(),
                                         gate.before(
                                                 new MemberService(loop, site, roll).bindService())))
                         .toList();

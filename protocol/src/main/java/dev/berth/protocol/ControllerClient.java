@@ -124,6 +124,10 @@ public final class ControllerClient {
         return new MemberClient(stub.getChannel());
     }
 
+    public TokenClient tokens() {
+        return new TokenClient(stub.getChannel());
+    }
+
     public LeaseClient leases() {
         return new LeaseClient(stub.getChannel());
     }

@@ -27,4 +27,8 @@ public final class ControllerException extends RuntimeException {
     public boolean isDenial() {
         return code == Status.Code.PERMISSION_DENIED;
     }
+
+    public Status.Code code() {
+        return code;
+    }
 }

@@ -10,4 +10,9 @@ public interface Instance {
      * @throws CommandFailure if the instance is down, saying how to start it
      */
     ControllerClient controller(Caller caller);
+
+    /** Only the daemon has one; {@link #controller} moves a command there. */
+    default PortalKeeper portal() {
+        throw new CommandFailure("the portal needs an instance. Start one with: berth up");
+    }
 }

@@ -10,6 +10,7 @@ import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
+import dev.berth.cli.command.PortalKeeper;
 import dev.berth.cli.forwarder.ForwardedCaller;
 import dev.berth.cli.forwarder.Visit;
 import dev.berth.controller.Audience;
@@ -115,15 +116,11 @@ public final class Daemon {
 
         Role role = Role.read(HOME);
         long owner = Integer.toUnsignedLong((Integer) Files.getAttribute(HOME.pid(), "unix:uid"));
+        Audience audience = new Audience(owner, role.multiUser(), new MachineAccounts());
         Seat seat =
                 Files.exists(HOME.membership())
                         ? new JoinedSeat(HOME, role, channel)
-                        : new ControllerSeat(
-                                HOME,
-                                role,
-                                new Audience(owner, role.multiUser(), new MachineAccounts()),
-                                emulate,
-                                channel);
+                        : new ControllerSeat(HOME, role, audience, emulate, channel);
         toClose.push(seat);
         settled.join();
 
@@ -142,11 +139,15 @@ public final class Daemon {
             System.out.println("warning: not connected yet, and will keep trying (" + reason + ")");
         }
 
+        PortalHolder portal =
+                new PortalHolder(HOME, () -> new PortalBackend(channel, audience, !seat.isAlone()));
+        toClose.push(portal);
+        portal.resume();
         Doorman doorman =
                 new Doorman(
                         role.multiUser(),
                         Doorman.Allowance.USUAL,
-                        (user, visit) -> serve(user, visit, owner, seat));
+                        (user, visit) -> serve(user, visit, owner, seat, portal));
         toClose.push(new UnixListener(HOME.socket(), doorman::admit));
         if (role.multiUser()) {
             Files.setPosixFilePermissions(
@@ -188,7 +189,8 @@ public final class Daemon {
         }
     }
 
-    private void serve(User user, Visit visit, long owner, Seat seat) throws IOException {
+    private void serve(User user, Visit visit, long owner, Seat seat, PortalHolder portal)
+            throws IOException {
         Session session =
                 sessions.computeIfAbsent(
                         user,
@@ -196,7 +198,8 @@ public final class Daemon {
                                 new Session(
                                         new ControllerClient(channel, user, !seat.isAlone()),
                                         owner,
-                                        seat));
+                                        seat,
+                                        portal));
         ForwardedCaller.serve(visit, true, session.runner, this::isStopper);
         if (isStopper()) {
             System.exit(0);
@@ -222,9 +225,11 @@ public final class Daemon {
         private final ControllerClient controller;
         private final long owner;
         private final Seat seat;
+        private final PortalHolder portal;
         private final ForwardedCaller.Runner runner;
 
-        Session(ControllerClient controller, long owner, Seat seat) {
+        Session(ControllerClient controller, long owner, Seat seat, PortalHolder portal) {
+            this.portal = portal;
             this.controller = controller;
             this.owner = owner;
             this.seat = seat;
@@ -257,10 +262,20 @@ public final class Daemon {
         }
 
         @Override
-        public Optional<Set<String>> ownPart() {
+        public PortalKeeper portal() {
+            return portal.keeperFor(
+                    controller.user(), () -> requireOwner("change how the portal is reached"));
+        }
+
+        private void requireOwner(String action) {
             if (controller.user().uid() != owner && controller.user().uid() != 0) {
-                throw new CommandFailure("only root can stop this machine's system instance");
+                throw new CommandFailure("only root can " + action);
             }
+        }
+
+        @Override
+        public Optional<Set<String>> ownPart() {
+            requireOwner("stop this machine's system instance");
             return seat.isAlone()
                     ? Optional.empty()
                     : Optional.of(

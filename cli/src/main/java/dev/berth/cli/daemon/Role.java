@@ -70,9 +70,10 @@ record Role(
 
     /** Where other hosts reach it; empty if it does not listen. */
     String address() {
-        if (listen.isEmpty()) {
-            return "";
-        }
+        return listen.isEmpty() ? "" : reachable(listen);
+    }
+
+    static String reachable(String listen) {
         HostAndPort parts = HostAndPort.fromString(listen);
         return EVERY_INTERFACE.contains(parts.getHost())
                 ? HostAndPort.fromParts(OwnAddress.get(), parts.getPort()).toString()

@@ -51,6 +51,11 @@ record StateFolder(Path path) {
         return path.resolve("membership.bin");
     }
 
+    /** How the portal is reached; absent until it is first started. */
+    Path portal() {
+        return path.resolve("portal");
+    }
+
     Path knownCards() {
         return path.resolve("cards.bin");
     }

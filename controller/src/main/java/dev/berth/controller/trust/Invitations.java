@@ -53,7 +53,7 @@ public final class Invitations {
         return Instant.parse(stored.toStringUtf8());
     }
 
-    private static String name(ByteString secret) {
+    static String name(ByteString secret) {
         return HexFormat.of().formatHex(Credentials.digest(secret).toByteArray());
     }
 }

@@ -1,0 +1,6 @@
+package dev.berth.portal.web;
+
+/** Some routes that belong together. */
+public interface Section {
+    void addTo(Routes routes);
+}
