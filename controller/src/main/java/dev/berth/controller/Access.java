@@ -70,6 +70,7 @@ final class Access {
                     entry("Controller/Await", OPEN),
                     entry("Controller/ShowCluster", LISTING),
                     entry("Controller/ShowUse", LISTING),
+                    entry("Surveys/SurveyHosts", LISTING),
                     entry("Controller/Assess", SEARCH),
                     entry("Controller/Rehearse", SEARCH),
                     entry(

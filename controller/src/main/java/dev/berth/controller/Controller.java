@@ -78,6 +78,7 @@ public final class Controller implements AutoCloseable {
                         agents.bindService(),
                         gate.before(new UsageService(loop, history).bindService()),
                         gate.before(ListJobs.servedBy(commands::list, commands.bindService())),
+                        gate.before(new SurveyService(loop, allocator, use).bindService()),
                         gate.before(new LeaseService(loop, allocator, history).bindService()),
                         gate.before(
                                 new PolicyService(loop, allocator, history, loop.meter())

@@ -44,10 +44,8 @@ final class Privacy {
         for (Job job : listing.jobs()) {
             if (job.user().uid() == reader.uid()) {
                 own.add(job.id());
-                jobs.add(job);
-            } else {
-                jobs.add(job.with(shown(job.spec())));
             }
+            jobs.add(shown(job));
         }
         List<Step> steps = new ArrayList<>(listing.steps().size());
         for (Step step : listing.steps()) {
@@ -70,6 +68,10 @@ final class Privacy {
                 listing.firstWaiting(),
                 listing.defaultPartition(),
                 listing.throttled());
+    }
+
+    Job shown(Job job) {
+        return seesAll || job.user().uid() == reader.uid() ? job : job.with(shown(job.spec()));
     }
 
     Lease shown(Lease lease) {

@@ -28,6 +28,8 @@ import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.StepUseMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.SubmitTogetherCall;
+import dev.berth.protocol.wire.SurveyCall;
+import dev.berth.protocol.wire.SurveysGrpc;
 import dev.berth.protocol.wire.TicketMessage;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
@@ -374,6 +376,11 @@ public final class ControllerClient {
     public ClusterView cluster(List<String> hosts) {
         return QueryWire.decode(
                 call(stub::showCluster, ShowClusterCall.newBuilder().addAllHosts(hosts).build()));
+    }
+
+    public HostSurvey survey(SurveyCall query) {
+        return HostSurvey.decode(
+                call(SurveysGrpc.newBlockingStub(stub.getChannel())::surveyHosts, query));
     }
 
     /** The cluster's partitions and settings, without its hosts. */

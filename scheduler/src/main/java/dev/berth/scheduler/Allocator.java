@@ -10,6 +10,7 @@ import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.request.DevicePredicates;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The one way from a state and a request to hardware. A job's start, a dry run, an explanation and
@@ -184,6 +186,20 @@ public final class Allocator {
     /** Why a waiting job waits, once its own conditions are met. */
     public Assessment assess(SchedulerState state, Job waiting, Instant now, Detail detail) {
         return assess(state, state, waiting, now, detail);
+    }
+
+    /**
+     * Tests whether a host could start the job now, alone, on hardware that is promised to no lease
+     * and to no job ahead of it. The test is for one thread.
+     */
+    public Predicate<HostView> startsOn(
+            SchedulerState state, User user, JobSpec asked, Instant now) {
+        JobSpec spec = Admission.completed(state, user, asked);
+        if (!spec.lease().isEmpty() || Admission.refusal(placer, state, user, spec).isPresent()) {
+            return _ -> false;
+        }
+        return new Planner(placer, state, new Priorities(state, now), "", now)
+                .startsOn(Job.submitted(state.nextJobId(), user, spec, now));
     }
 
     /** Why a step, or a job in a lease, was refused. */

@@ -6,6 +6,7 @@ import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
@@ -215,6 +216,27 @@ final class Planner {
         }
     }
 
+    /** No plan is moved to make room, since that would cost a plan of the queue for each host. */
+    Predicate<HostView> startsOn(Job job) {
+        Request request = job.spec().request();
+        ClusterView usable = entitlement(job).confine(ledger.view(), List.of(request));
+        if (fit(usable, job, request).isEmpty()) {
+            return _ -> false;
+        }
+        planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
+        ClusterView rest =
+                Calendar.forJobs(withPlans, now).during(usable, now, job.spec().timeLimit());
+        return host ->
+                fit(rest, job, onlyOn(request, List.of(host.name())))
+                        .filter(found -> barrier(job, found, now).isEmpty())
+                        .isPresent();
+    }
+
+    private static Request onlyOn(Request request, List<String> hosts) {
+        return request.plus(
+                new Clause(new Names(Names.Selector.ALLOWED_HOSTS, hosts), Origin.user("")));
+    }
+
     /** When and where the job would start, behind those that are ahead of it. */
     Optional<Claim> forecast(Job job) {
         planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
@@ -372,15 +394,7 @@ final class Planner {
                                                             || allowed.contains(host)))
                             .toList();
             Optional<Placement> there =
-                    hosts.isEmpty()
-                            ? Optional.empty()
-                            : fit(
-                                    view,
-                                    job,
-                                    request.plus(
-                                            new Clause(
-                                                    new Names(Names.Selector.ALLOWED_HOSTS, hosts),
-                                                    Origin.user(""))));
+                    hosts.isEmpty() ? Optional.empty() : fit(view, job, onlyOn(request, hosts));
             if (there.isPresent()) {
                 return there;
             }

@@ -12,10 +12,12 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.config.SlurmExport;
+import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.YamlWriter;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ControllerClient;
 
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +29,12 @@ public final class InventoryCommand extends FlaggedCommand {
             Flag.valued("format", "yaml|json|slurm", "Export a cluster file, or Slurm's lines");
     private static final FlagParser PARSER =
             FlagParser.anyOrder(
-                    List.of(ClusterFiles.FLAG, FORMAT, CommonFlags.JSON, CommonFlags.HELP));
+                    List.of(
+                            ClusterFiles.FLAG,
+                            FORMAT,
+                            Pictures.FLAG,
+                            CommonFlags.JSON,
+                            CommonFlags.HELP));
 
     private final Instance instance;
 
@@ -35,7 +42,7 @@ public final class InventoryCommand extends FlaggedCommand {
         super(
                 PARSER,
                 new Usage(
-                        "berth inventory [FLAGS]",
+                        "berth inventory [FLAGS] [--svg [HOSTS...]]",
                         "Show the hardware as Berth understands it",
                         "The YAML and the JSON are cluster files that read back the same.",
                         "berth inventory --format=yaml > cluster.yaml"));
@@ -44,6 +51,20 @@ public final class InventoryCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
+        Pictures.refuseWith(arguments, FORMAT, CommonFlags.JSON);
+        if (arguments.has(Pictures.FLAG)) {
+            ClusterView view = cluster(caller, arguments, instance);
+            Pictures.print(
+                    caller,
+                    live(caller, arguments, instance),
+                    view,
+                    arguments.operands().stream()
+                            .flatMap(list -> HostLists.expand(list).stream())
+                            .distinct()
+                            .toList(),
+                    Optional.empty());
+            return ExitStatus.DONE;
+        }
         refuseOperands(arguments);
         Optional<String> format =
                 arguments.value(FORMAT, word -> Spelling.oneOf(word, FORMATS, "format"));
@@ -74,5 +95,11 @@ public final class InventoryCommand extends FlaggedCommand {
         return arguments.has(ClusterFiles.FLAG)
                 ? ClusterFiles.read(caller, arguments.values(ClusterFiles.FLAG))
                 : instance.controller(caller).cluster();
+    }
+
+    static Optional<ControllerClient> live(Caller caller, Arguments arguments, Instance instance) {
+        return arguments.has(ClusterFiles.FLAG)
+                ? Optional.empty()
+                : Optional.of(instance.controller(caller));
     }
 }

@@ -69,7 +69,13 @@ public final class PlaceCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
             FlagParser.anyOrder(
                     Stream.concat(
-                                    Stream.of(ClusterFiles.FLAG, JOBS, JSON, BRIEF, HELP),
+                                    Stream.of(
+                                            ClusterFiles.FLAG,
+                                            JOBS,
+                                            JSON,
+                                            Pictures.FLAG,
+                                            BRIEF,
+                                            HELP),
                                     JOB_FLAGS.stream())
                             .toList());
 
@@ -96,6 +102,7 @@ public final class PlaceCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
+        Pictures.refuseWith(arguments, JOBS, JSON, BRIEF);
         JobSpec spec = spec(caller, arguments);
         if (arguments.has(JOBS)) {
             placeEachLine(caller, arguments);
@@ -117,6 +124,20 @@ public final class PlaceCommand extends FlaggedCommand {
             caller.print(AnswerJson.write(text) + "\n");
         } else if (verdict == Verdict.INVALID) {
             throw new BadInputException(text.why());
+        } else if (arguments.has(Pictures.FLAG)) {
+            // Standard output has the picture or nothing.
+            caller.printError(line(verdict, text.explanation()));
+            assessment
+                    .answer()
+                    .placement()
+                    .ifPresent(
+                            placement ->
+                                    Pictures.print(
+                                            caller,
+                                            InventoryCommand.live(caller, arguments, instance),
+                                            assessment.view(),
+                                            placement.hostNames(),
+                                            Optional.of(placement)));
         } else {
             ClusterFiles.printNotes(caller, brief ? assessor.notes() : List.of());
             caller.print(brief ? line(verdict, text.line()) + "\n" : text.full());

@@ -1,6 +1,7 @@
 package dev.berth.cli.status;
 
 import dev.berth.formats.answer.Words;
+import dev.berth.formats.host.HostUse;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.protocol.Enforcement;

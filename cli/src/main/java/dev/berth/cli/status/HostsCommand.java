@@ -8,6 +8,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
+import dev.berth.formats.host.HostUse;
 import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;

@@ -1,5 +1,6 @@
 package dev.berth.formats.answer;
 
+import dev.berth.formats.host.PcieBranch;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
@@ -22,9 +23,6 @@ public final class HostDrawing {
     private static final int MAX_DEVICES = 48;
     private static final int CORES_IN_A_ROW = 64;
     private static final int MAX_PEERS_NAMED = 3;
-    private static final List<Link> LEVELS = List.of(Link.PHB, Link.PXB, Link.PIX);
-    private static final List<String> LEVEL_NAMES =
-            List.of("host bridge", "PCIe switches", "PCIe switch");
 
     private enum Mark {
         JOB('#', "this job"),
@@ -106,9 +104,9 @@ public final class HostDrawing {
                             new Branch(
                                     "socket " + socket,
                                     cores(cores) + "  CPUs " + Texts.shorten(cpus.toString()),
-                                    wiring(local, 0)));
+                                    wiring(PcieBranch.of(hardware, local))));
                 });
-        branches.addAll(wiring(rest, 0));
+        branches.addAll(wiring(PcieBranch.of(hardware, rest)));
         if (hidden > 0) {
             branches.add(new Branch("others", Words.count(hidden, "more device"), List.of()));
         }
@@ -134,42 +132,16 @@ public final class HostDrawing {
         return "cores:" + signs.substring(0, signs.length() - 1);
     }
 
-    private List<Branch> wiring(List<Device> devices, int level) {
-        if (level == LEVELS.size()) {
-            return devices.stream().map(this::leaf).toList();
-        }
-        List<Branch> branches = new ArrayList<>();
-        for (List<Device> group : joined(devices, LEVELS.get(level))) {
-            List<Branch> below = wiring(group, level + 1);
-            if (below.size() == 1) {
-                branches.addAll(below);
-            } else {
-                branches.add(new Branch(LEVEL_NAMES.get(level), "", below));
-            }
-        }
-        return branches;
-    }
-
-    /**
-     * Groups joined by PCIe links no farther than this. An NVLink tells nothing of the PCIe tree.
-     */
-    private List<List<Device>> joined(List<Device> devices, Link farthest) {
-        List<List<Device>> groups = new ArrayList<>();
-        List<Device> rest = new ArrayList<>(devices);
-        while (!rest.isEmpty()) {
-            List<Device> group = new ArrayList<>(List.of(rest.removeFirst()));
-            for (int at = 0; at < group.size(); at++) {
-                for (Device other : List.copyOf(rest)) {
-                    Link link = hardware.link(group.get(at).name(), other.name());
-                    if (!isNvLink(link) && link.isAtLeastAsCloseAs(farthest)) {
-                        group.add(other);
-                        rest.remove(other);
-                    }
-                }
-            }
-            groups.add(devices.stream().filter(group::contains).toList());
-        }
-        return groups;
+    private List<Branch> wiring(List<PcieBranch> branches) {
+        return branches.stream()
+                .map(
+                        branch ->
+                                switch (branch) {
+                                    case PcieBranch.Leaf(Device device) -> leaf(device);
+                                    case PcieBranch.Fork fork ->
+                                            new Branch(fork.label(), "", wiring(fork.children()));
+                                })
+                .toList();
     }
 
     private Branch leaf(Device device) {

@@ -1,4 +1,4 @@
-package dev.berth.cli.status;
+package dev.berth.formats.host;
 
 import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.placement.hardware.Device;
@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A host, and the jobs and leases that hold parts of it. */
-record HostUse(HostView view, Resources free, List<Holding> holdings, LeasedHosts leased) {
+public record HostUse(HostView view, Resources free, List<Holding> holdings, LeasedHosts leased) {
     /** A job's part of the host. */
-    record Holding(Job job, Resources resources) {}
+    public record Holding(Job job, Resources resources) {}
 
-    static List<HostUse> of(ClusterView cluster, List<Job> jobs, LeasedHosts leased) {
+    public static List<HostUse> of(ClusterView cluster, List<Job> jobs, LeasedHosts leased) {
         Map<String, List<Holding>> byHost = new HashMap<>();
         for (Job job : jobs) {
             for (HostPlacement part : job.placement().map(Placement::hosts).orElse(List.of())) {
@@ -38,12 +38,16 @@ record HostUse(HostView view, Resources free, List<Holding> holdings, LeasedHost
                 .toList();
     }
 
-    List<Device> devices() {
+    public List<Device> devices() {
         return view.host().hardware().devices();
     }
 
     /** A host with no CPU left is full, whatever else is free on it. */
-    String state() {
+    public String state() {
+        return state(view, leased);
+    }
+
+    public static String state(HostView view, LeasedHosts leased) {
         return switch (leased.state(view)) {
             case DOWN -> "not responding";
             case IDLE -> "idle";
@@ -55,7 +59,7 @@ record HostUse(HostView view, Resources free, List<Holding> holdings, LeasedHost
         };
     }
 
-    List<LeasedHosts.Part> leases() {
+    public List<LeasedHosts.Part> leases() {
         return leased.on(view.name());
     }
 }
