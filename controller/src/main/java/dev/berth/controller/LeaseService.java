@@ -7,18 +7,24 @@ import dev.berth.controller.store.History;
 import dev.berth.protocol.LeaseListing;
 import dev.berth.protocol.LeaseWire;
 import dev.berth.protocol.QueryWire;
+import dev.berth.protocol.wire.AgendaMessage;
+import dev.berth.protocol.wire.CreateOnCall;
 import dev.berth.protocol.wire.FindSlotsCall;
 import dev.berth.protocol.wire.LeaseListingMessage;
+import dev.berth.protocol.wire.LeasePageMessage;
 import dev.berth.protocol.wire.LeaseResult;
 import dev.berth.protocol.wire.LeaseSpecMessage;
 import dev.berth.protocol.wire.LeasesGrpc;
 import dev.berth.protocol.wire.ListLeasesCall;
+import dev.berth.protocol.wire.PageLeasesCall;
 import dev.berth.protocol.wire.ReleaseLeaseCall;
 import dev.berth.protocol.wire.RenewLeaseCall;
+import dev.berth.protocol.wire.ShowAgendaCall;
 import dev.berth.protocol.wire.SlotsResult;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
+import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.SlotSearch;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.LeaseSpec;
@@ -29,6 +35,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -49,18 +56,40 @@ final class LeaseService extends LeasesGrpc.LeasesImplBase {
 
     @Override
     public void create(LeaseSpecMessage call, StreamObserver<LeaseResult> answer) {
+        createOn(CreateOnCall.newBuilder().setSpec(call).build(), answer);
+    }
+
+    @Override
+    public void createOn(CreateOnCall call, StreamObserver<LeaseResult> answer) {
         change(
                 answer,
                 () -> {
-                    LeaseSpec spec = LeaseWire.decode(call);
+                    LeaseSpec spec = LeaseWire.decode(call.getSpec());
                     Limits.checkPlainName(spec.name(), "a lease");
                     Limits.check(spec);
                     Limits.check(
                             loop.snapshot().leases().size() + 1L,
                             Limits.ACTIVE_LEASES,
                             "leases that have not ended");
-                    return new Input.CreateLease(Identity.caller(), spec);
+                    return new Input.CreateLease(
+                            Identity.caller(), spec, Set.copyOf(call.getHostsList()));
                 });
+    }
+
+    @Override
+    public void showAgenda(ShowAgendaCall call, StreamObserver<AgendaMessage> answer) {
+        answerNow(
+                answer,
+                () -> {
+                    SchedulerState state = loop.snapshot();
+                    Instant now = loop.now();
+                    return new Agendas(state, call, now).answer(allocator.plans(state, now));
+                });
+    }
+
+    @Override
+    public void pageLeases(PageLeasesCall call, StreamObserver<LeasePageMessage> answer) {
+        answerNow(answer, () -> LeasePages.answer(loop.snapshot(), history, call));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.berth.protocol;
 
+import dev.berth.placement.request.Requirement.Share;
+
 import com.google.protobuf.ByteString;
 
 import dev.berth.placement.cluster.Cluster;
@@ -45,6 +47,7 @@ import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.Slot;
 
 import io.grpc.Channel;
 import io.grpc.Metadata;
@@ -63,6 +66,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One user's calls to the controller, in the model's types. Each blocks, and throws {@link
@@ -381,6 +385,14 @@ public final class ControllerClient {
     public HostSurvey survey(SurveyCall query) {
         return HostSurvey.decode(
                 call(SurveysGrpc.newBlockingStub(stub.getChannel())::surveyHosts, query));
+    }
+
+    /** A view of no more hosts than these slots are on. */
+    public ClusterView hostsOf(Stream<Slot> slots) {
+        List<String> hosts =
+                slots.flatMap(slot -> slot.whole().hostNames().stream()).distinct().toList();
+        // Naming no host would bring them all.
+        return cluster(hosts.isEmpty() ? List.of("") : hosts);
     }
 
     /** The cluster's partitions and settings, without its hosts. */

@@ -2,12 +2,16 @@ package dev.berth.protocol;
 
 import static dev.berth.protocol.ControllerClient.call;
 
+import dev.berth.protocol.wire.CreateOnCall;
 import dev.berth.protocol.wire.FindSlotsCall;
+import dev.berth.protocol.wire.LeasePageMessage;
 import dev.berth.protocol.wire.LeaseResult;
 import dev.berth.protocol.wire.LeasesGrpc;
 import dev.berth.protocol.wire.ListLeasesCall;
+import dev.berth.protocol.wire.PageLeasesCall;
 import dev.berth.protocol.wire.ReleaseLeaseCall;
 import dev.berth.protocol.wire.RenewLeaseCall;
+import dev.berth.protocol.wire.ShowAgendaCall;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SlotSearch;
@@ -17,6 +21,7 @@ import io.grpc.Channel;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -43,6 +48,31 @@ public final class LeaseClient {
 
     public Reply create(LeaseSpec spec) {
         return reply(call(stub::create, LeaseWire.encode(spec)));
+    }
+
+    /** On no other hosts than these, as for a slot that was chosen among several. */
+    public Reply createOn(LeaseSpec spec, List<String> hosts) {
+        return reply(
+                call(
+                        stub::createOn,
+                        CreateOnCall.newBuilder()
+                                .setSpec(LeaseWire.encode(spec))
+                                .addAllHosts(hosts)
+                                .build()));
+    }
+
+    public Agenda agenda(ShowAgendaCall question) {
+        return AgendaWire.decode(call(stub::showAgenda, question));
+    }
+
+    public LeasePage page(PageLeasesCall question) {
+        LeasePageMessage page = call(stub::pageLeases, question);
+        return new LeasePage(
+                Wire.map(page.getLeasesList(), LeaseWire::decode),
+                page.getMatching(),
+                page.getPlacesInLineMap(),
+                page.getJobsList(),
+                page.getJobCount());
     }
 
     /** See {@link Input.RenewLease}. */

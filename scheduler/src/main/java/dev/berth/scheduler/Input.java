@@ -85,7 +85,17 @@ public sealed interface Input {
     /** Ends a job without waiting for its hosts to say that its processes have gone. */
     record Free(User by, long job) implements Input {}
 
-    record CreateLease(User user, LeaseSpec spec) implements Input {}
+    /** {@code onlyOn} names the hosts that this booking may take; none means any. */
+    record CreateLease(User user, LeaseSpec spec, Set<String> onlyOn) implements Input {
+        public CreateLease {
+            onlyOn = Set.copyOf(onlyOn);
+        }
+
+        /** On any hosts. */
+        public CreateLease(User user, LeaseSpec spec) {
+            this(user, spec, Set.of());
+        }
+    }
 
     /** Gives a lease a new length, counted from its start. */
     record RenewLease(String name, Duration length) implements Input {}

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A lease's life: its booking or its place in line, its start, its renewal and its end. */
 final class LeaseManager {
@@ -45,7 +46,7 @@ final class LeaseManager {
                 "there is no lease " + name + "; `berth lease list` shows them");
     }
 
-    Reply create(Change change, User user, LeaseSpec asked) {
+    Reply create(Change change, User user, LeaseSpec asked, Set<String> onlyOn) {
         SchedulerState state = change.state();
         if (asked.name().isEmpty() || state.lease(asked.name()).isPresent()) {
             return new Reply.Refused(
@@ -63,7 +64,7 @@ final class LeaseManager {
         if (refusal.isPresent()) {
             return refusal.get();
         }
-        Optional<Slot> slot = search.first();
+        Optional<Slot> slot = onlyOn.isEmpty() ? search.first() : search.firstOn(onlyOn);
         if (slot.isPresent()) {
             return new Reply.LeaseAccepted(book(change, lease, slot.get()));
         }

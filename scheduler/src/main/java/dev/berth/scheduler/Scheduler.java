@@ -70,7 +70,7 @@ public final class Scheduler {
                             ends.end(change, fail.job(), Outcome.of(State.FAILED, fail.note()));
                     case Input.Free free -> free(change, free);
                     case Input.CreateLease create ->
-                            leases.create(change, create.user(), create.spec());
+                            leases.create(change, create.user(), create.spec(), create.onlyOn());
                     case Input.RenewLease renew ->
                             leases.renew(change, renew.name(), renew.length());
                     case Input.ReleaseLease release -> leases.release(change, release);

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -176,6 +177,14 @@ public final class SlotSearch {
                                 .ledger(),
                         now);
         return first();
+    }
+
+    /** For whoever chose among the slots that were offered. */
+    Optional<Slot> firstOn(Set<String> hosts) {
+        return search(
+                Masks.only(usable(), host -> hosts.contains(host.name()), "not chosen"),
+                spec.timing().firstStart(now),
+                lastStart());
     }
 
     Optional<Slot> first() {

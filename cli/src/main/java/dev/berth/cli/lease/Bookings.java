@@ -17,11 +17,9 @@ import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.lease.Lease;
-import dev.berth.scheduler.lease.Slot;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What the lease commands have in common: finding a lease, and printing the scheduler's reply. */
 final class Bookings {
@@ -60,14 +58,6 @@ final class Bookings {
                                                         .orElse("`berth lease list` shows them")));
     }
 
-    /** A view of no more hosts than these slots are on. */
-    static ClusterView hostsOf(ControllerClient controller, Stream<Slot> slots) {
-        List<String> hosts =
-                slots.flatMap(slot -> slot.whole().hostNames().stream()).distinct().toList();
-        // Naming no host would bring them all.
-        return controller.cluster(hosts.isEmpty() ? List.of("") : hosts);
-    }
-
     static List<Job> jobsIn(ControllerClient controller, Lease lease) {
         return lease.phase() == Lease.Phase.ENDED
                 ? List.of()
@@ -94,7 +84,7 @@ final class Bookings {
             return status(refusal.reason());
         }
         Lease lease = ((Reply.LeaseAccepted) reply).lease();
-        ClusterView view = hostsOf(controller, lease.slot().stream());
+        ClusterView view = controller.hostsOf(lease.slot().stream());
         List<Lease> line = lease.phase() == Lease.Phase.WAITING ? current(controller) : List.of();
         caller.print(
                 asJson

@@ -98,7 +98,7 @@ final class CreateLease extends DescribingCommand {
             LeaseSpec spec,
             SlotSearch.Result result) {
         Verdict verdict = result.obstacle().orElseThrow().answer().verdict();
-        ClusterView view = Bookings.hostsOf(controller, result.later().stream());
+        ClusterView view = controller.hostsOf(result.later().stream());
         if (flags.has(CommonFlags.JSON)) {
             caller.print(new LeaseJson(view, caller.timeZone()).refused(result));
             return ExitStatus.of(verdict);
@@ -136,7 +136,7 @@ final class CreateLease extends DescribingCommand {
                                                         .map(slot.start()::isBefore)
                                                         .orElse(true))
                         .toList();
-        ClusterView view = Bookings.hostsOf(controller, Stream.of(slot));
+        ClusterView view = controller.hostsOf(Stream.of(slot));
         if (flags.has(CommonFlags.JSON)) {
             caller.print(
                     new LeaseJson(view, caller.timeZone())

@@ -73,7 +73,7 @@ final class LeaseShell extends FlaggedCommand {
         ControllerClient controller = instance.controller(caller);
         List<Lease> leases = Bookings.current(controller);
         Lease lease = Bookings.find(leases, operands.getFirst());
-        ClusterView view = Bookings.hostsOf(controller, lease.slot().stream());
+        ClusterView view = controller.hostsOf(lease.slot().stream());
         if (lease.phase() != Lease.Phase.ACTIVE) {
             throw new CommandFailure(
                     "a shell needs an active lease. "

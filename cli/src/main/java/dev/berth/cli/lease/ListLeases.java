@@ -45,8 +45,7 @@ final class ListLeases extends FlaggedCommand {
                         .list(arguments.has(ALL) ? Optional.of(Instant.EPOCH) : Optional.empty())
                         .leases();
         ClusterView view =
-                Bookings.hostsOf(
-                        controller, leases.stream().flatMap(lease -> lease.slot().stream()));
+                controller.hostsOf(leases.stream().flatMap(lease -> lease.slot().stream()));
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(new LeaseJson(view, caller.timeZone()).list(leases));
         } else {

@@ -8,11 +8,9 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
-import dev.berth.formats.lease.LeaseFlags;
-import dev.berth.formats.text.Moments;
+import dev.berth.formats.lease.LeaseQuestions;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.lease.Lease;
-import dev.berth.scheduler.lease.Slot;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -49,28 +47,17 @@ final class RenewLease extends FlaggedCommand {
         Instant now = Instant.now();
         Duration length =
                 arguments
-                        .value(
-                                TIME,
-                                text ->
-                                        text.startsWith("+")
-                                                ? lease.spec()
-                                                        .timing()
-                                                        .length()
-                                                        .plus(LeaseFlags.length(text.substring(1)))
-                                                : LeaseFlags.length(text))
+                        .value(TIME, text -> LeaseQuestions.renewedFor(lease, text))
                         .or(
                                 () ->
                                         arguments.value(
                                                 UNTIL,
                                                 text ->
-                                                        Duration.between(
-                                                                lease.slot()
-                                                                        .map(Slot::start)
-                                                                        .orElse(now),
-                                                                Moments.parseNext(
-                                                                        text,
-                                                                        now,
-                                                                        caller.timeZone()))))
+                                                        LeaseQuestions.renewedUntil(
+                                                                lease,
+                                                                text,
+                                                                now,
+                                                                caller.timeZone())))
                         .orElseThrow();
         return Bookings.report(
                 caller,

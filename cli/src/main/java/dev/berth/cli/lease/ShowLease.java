@@ -42,7 +42,7 @@ final class ShowLease extends FlaggedCommand {
             leases = controller.leases().list(Optional.of(Instant.EPOCH)).leases();
         }
         Lease lease = Bookings.find(leases, name);
-        ClusterView view = Bookings.hostsOf(controller, lease.slot().stream());
+        ClusterView view = controller.hostsOf(lease.slot().stream());
         List<Job> jobs = Bookings.jobsIn(controller, lease);
         caller.print(
                 arguments.has(CommonFlags.JSON)

@@ -11,6 +11,7 @@ import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.lease.LeaseJson;
+import dev.berth.formats.lease.LeaseQuestions;
 import dev.berth.formats.lease.LeaseText;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.view.ClusterView;
@@ -20,9 +21,7 @@ import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.SlotSearch;
 import dev.berth.scheduler.job.User;
 import dev.berth.scheduler.lease.LeaseSpec;
-import dev.berth.scheduler.lease.Timing;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,9 +30,6 @@ import java.util.stream.Stream;
 
 /** {@code berth when}: the earliest slots for a request. */
 public final class WhenCommand extends DescribingCommand {
-    private static final int SLOTS = 5;
-    private static final Duration AHEAD = Duration.ofDays(30);
-
     private final Instance instance;
 
     public WhenCommand(Instance instance) {
@@ -55,7 +51,7 @@ public final class WhenCommand extends DescribingCommand {
         CommonFlags.refuseOperands(flags);
         // This settles where the command runs, which must come before it reads any input.
         Optional<ClusterView> described = ClusterFiles.readIfGiven(caller, flags);
-        LeaseSpec spec = withWindow(description.get());
+        LeaseSpec spec = LeaseQuestions.search(description.get(), Instant.now());
         SlotSearch.Result result;
         ClusterView view;
         if (described.isPresent()) {
@@ -67,24 +63,16 @@ public final class WhenCommand extends DescribingCommand {
                                     new User(0, 0, ""),
                                     spec,
                                     Instant.now(),
-                                    SLOTS);
+                                    LeaseQuestions.SLOTS);
         } else {
             ControllerClient controller = instance.controller(caller);
-            result = controller.leases().slots(spec, SLOTS);
+            result = controller.leases().slots(spec, LeaseQuestions.SLOTS);
             view =
-                    Bookings.hostsOf(
-                            controller,
+                    controller.hostsOf(
                             Stream.concat(result.slots().stream(), result.later().stream()));
         }
         Instant now = Instant.now();
-        Verdict verdict =
-                result.obstacle()
-                        .map(obstacle -> obstacle.answer().verdict())
-                        .orElseGet(
-                                () ->
-                                        result.slots().getFirst().start().isAfter(now)
-                                                ? Verdict.LATER
-                                                : Verdict.NOW);
+        Verdict verdict = LeaseQuestions.verdict(result, now);
         LeaseText text = new LeaseText(view, caller.timeZone());
         if (flags.has(CommonFlags.JSON)) {
             caller.print(new LeaseJson(view, caller.timeZone()).search(result, verdict));
@@ -100,24 +88,5 @@ public final class WhenCommand extends DescribingCommand {
             caller.print(text.slots(result.slots(), now));
         }
         return ExitStatus.of(verdict);
-    }
-
-    /**
-     * The name is dropped, since a lease that has it already would not be counted against the
-     * user's caps.
-     */
-    private static LeaseSpec withWindow(LeaseSpec spec) {
-        Timing timing = spec.timing();
-        Instant end =
-                timing.latestEnd()
-                        .orElse(timing.firstStart(Instant.now()).plus(AHEAD).plus(timing.length()));
-        return new LeaseSpec(
-                "",
-                spec.parts(),
-                new Timing(timing.length(), timing.earliest(), Optional.of(end)),
-                false,
-                false,
-                spec.users(),
-                spec.labels());
     }
 }

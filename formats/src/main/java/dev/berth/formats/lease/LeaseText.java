@@ -54,7 +54,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                 : 0;
     }
 
-    static boolean isImpaired(Lease lease) {
+    public static boolean isImpaired(Lease lease) {
         return !lease.note().isEmpty()
                 && (lease.phase() == Lease.Phase.BOOKED || lease.phase() == Lease.Phase.ACTIVE);
     }
@@ -105,18 +105,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
     /** Why a search found nothing, and the first slot after its window. */
     public String obstacle(LeaseSpec spec, SlotSearch.Result result, Instant now) {
         Allocator.Assessment obstacle = result.obstacle().orElseThrow();
-        String which = "";
-        for (int at = spec.parts().size() - 1;
-                spec.parts().size() > 1 && obstacle.barrier().isEmpty() && at >= 0;
-                at--) {
-            if (spec.parts().get(at).request().shape().equals(obstacle.request().shape())) {
-                which =
-                        (spec.parts().get(at).name().isEmpty() ? "Part " : "Node ")
-                                + partName(spec, at)
-                                + ": ";
-            }
-        }
-        return which
+        return part(spec, obstacle)
                 + new AnswerText(obstacle, List.of(), zone, Optional.empty()).explanation()
                 + result.later()
                         .map(
@@ -124,6 +113,20 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                                         "The first slot after that:\n"
                                                 + slots(List.of(slot), now).indent(2))
                         .orElse("");
+    }
+
+    /** Which of several parts is the obstacle, as the start of a sentence; else empty. */
+    public String part(LeaseSpec spec, Allocator.Assessment obstacle) {
+        for (int at = 0;
+                spec.parts().size() > 1 && obstacle.barrier().isEmpty() && at < spec.parts().size();
+                at++) {
+            if (spec.parts().get(at).request().shape().equals(obstacle.request().shape())) {
+                return (spec.parts().get(at).name().isEmpty() ? "Part " : "Node ")
+                        + partName(spec, at)
+                        + ": ";
+            }
+        }
+        return "";
     }
 
     /** What a part is called: by its name, or else by its place among the parts. */
@@ -262,7 +265,8 @@ public record LeaseText(ClusterView view, ZoneId zone) {
         return standing(lease, all) + table.render();
     }
 
-    private static String request(LeaseSpec spec) {
+    /** Its parts as flags. */
+    public static String request(LeaseSpec spec) {
         return spec.parts().stream()
                 .map(
                         part ->
@@ -277,7 +281,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
         return Moments.print(time, zone);
     }
 
-    String site(HostPlacement part) {
+    public String site(HostPlacement part) {
         return host(part).map(Host::site).orElse("");
     }
 
@@ -287,7 +291,8 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                 : Optional.empty();
     }
 
-    private String gets(HostPlacement part) {
+    /** A few words on what it has on that host. */
+    public String gets(HostPlacement part) {
         return host(part)
                 .map(host -> PlacementText.summary(host.hardware(), part.resources()))
                 .orElse("no longer in the cluster");
