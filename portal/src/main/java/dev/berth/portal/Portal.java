@@ -1,6 +1,8 @@
 package dev.berth.portal;
 
 import dev.berth.portal.api.Health;
+import dev.berth.portal.pages.CalendarSection;
+import dev.berth.portal.pages.LeaseSection;
 import dev.berth.portal.web.Backend;
 import dev.berth.portal.web.Problem;
 import dev.berth.portal.web.Routes;
@@ -62,6 +64,8 @@ public final class Portal implements AutoCloseable {
         // Pages of work.
 
         // Pages of time.
+        sections.add(new CalendarSection());
+        sections.add(new LeaseSection());
 
         // For programs.
         sections.add(new Health(backend));

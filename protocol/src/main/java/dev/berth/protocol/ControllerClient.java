@@ -1,7 +1,5 @@
 package dev.berth.protocol;
 
-import dev.berth.placement.request.Requirement.Share;
-
 import com.google.protobuf.ByteString;
 
 import dev.berth.placement.cluster.Cluster;
