@@ -2,6 +2,7 @@ package dev.berth.portal;
 
 import dev.berth.portal.api.Health;
 import dev.berth.portal.pages.CalendarSection;
+import dev.berth.portal.pages.HardwarePages;
 import dev.berth.portal.pages.LeaseSection;
 import dev.berth.portal.web.Backend;
 import dev.berth.portal.web.Problem;
@@ -60,7 +61,7 @@ public final class Portal implements AutoCloseable {
         List<Section> sections = new ArrayList<>();
         sections.add(new Assets());
         // Pages of hardware.
-        sections.add(routes -> routes.get("/", visitor -> visitor.show("start.jte", "")));
+        sections.add(new HardwarePages());
         // Pages of work.
 
         // Pages of time.

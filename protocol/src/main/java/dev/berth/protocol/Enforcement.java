@@ -1,6 +1,8 @@
 package dev.berth.protocol;
 
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.protocol.wire.EnforcementMessage;
+import dev.berth.scheduler.Setting;
 
 import java.util.Collections;
 import java.util.EnumMap;
@@ -17,6 +19,8 @@ import java.util.stream.Stream;
  * @param gaps what is not enforced, each with the reason
  */
 public record Enforcement(String mechanism, Map<Subject, String> gaps) {
+    public static final Enforcement UNHEARD = none("the agent has not connected");
+
     /** Something that a job can be held to. */
     public enum Subject {
         CPUS,
@@ -40,6 +44,13 @@ public record Enforcement(String mechanism, Map<Subject, String> gaps) {
                 "",
                 Stream.of(Subject.values())
                         .collect(Collectors.toMap(subject -> subject, _ -> reason)));
+    }
+
+    /** What holds on a host, given the site's settings and what the agents have reported. */
+    public static Enforcement on(String host, Cluster cluster, Map<String, Enforcement> reported) {
+        return Setting.CONFINEMENT.in(cluster)
+                ? reported.getOrDefault(host, UNHEARD)
+                : none("the site's settings say confinement: false");
     }
 
     public boolean covers(Subject subject) {

@@ -2,6 +2,7 @@ package dev.berth.protocol;
 
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /**
  * One job's use of one card at the last check, or else that of a process of no job.
@@ -26,5 +27,18 @@ public record GpuUse(
 
     public GpuUse idleFor(Duration time) {
         return new GpuUse(host, device, job, stray, allocatedMib, usedMib, loadPercent, time);
+    }
+
+    /** What is amiss; empty if nothing is. */
+    public String note(Function<Duration, String> printer) {
+        if (job == 0) {
+            return "stray: " + stray;
+        }
+        if (isOverrun()) {
+            return "over its share";
+        }
+        return idle.toSeconds() == 0
+                ? ""
+                : "idle for " + printer.apply(Duration.ofSeconds(idle.toSeconds()));
     }
 }

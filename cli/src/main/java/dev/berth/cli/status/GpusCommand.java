@@ -18,7 +18,6 @@ import dev.berth.scheduler.lease.Lease;
 
 import tools.jackson.core.JsonGenerator;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +84,7 @@ public final class GpusCommand extends FlaggedCommand {
                         use.job() == 0 ? "-" : Sizes.approximateMib(use.allocatedMib()),
                         Sizes.approximateMib(use.usedMib()),
                         use.loadPercent().isPresent() ? use.loadPercent().getAsInt() + "%" : "-",
-                        note(use));
+                        use.note(Durations::print));
             }
             leased.forEach(
                     card ->
@@ -104,18 +103,6 @@ public final class GpusCommand extends FlaggedCommand {
             caller.print(table.render(caller.terminalColumns()));
         }
         return ExitStatus.DONE;
-    }
-
-    private static String note(GpuUse use) {
-        if (use.job() == 0) {
-            return "stray: " + use.stray();
-        }
-        if (use.isOverrun()) {
-            return "over its share";
-        }
-        return use.idle().toSeconds() == 0
-                ? ""
-                : "idle for " + Durations.print(Duration.ofSeconds(use.idle().toSeconds()));
     }
 
     private static void write(JsonGenerator json, GpuUse use) {

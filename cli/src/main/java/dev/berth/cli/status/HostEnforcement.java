@@ -6,7 +6,6 @@ import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.protocol.Enforcement;
 import dev.berth.protocol.Enforcement.Subject;
-import dev.berth.scheduler.Setting;
 
 import tools.jackson.core.JsonGenerator;
 
@@ -19,12 +18,8 @@ import java.util.stream.Stream;
 
 /** Words what each host holds its jobs to, and why not more. */
 record HostEnforcement(Cluster cluster, Map<String, Enforcement> reported) {
-    private static final Enforcement OFF =
-            Enforcement.none("the site's settings say confinement: false");
-    private static final Enforcement UNHEARD = Enforcement.none("the agent has not connected");
-
     private Enforcement on(String host) {
-        return Setting.CONFINEMENT.in(cluster) ? reported.getOrDefault(host, UNHEARD) : OFF;
+        return Enforcement.on(host, cluster, reported);
     }
 
     void write(JsonGenerator json, String host) {
@@ -53,7 +48,7 @@ record HostEnforcement(Cluster cluster, Map<String, Enforcement> reported) {
                                 Collectors.groupingBy(
                                         this::on, LinkedHashMap::new, Collectors.toList()));
         // Such a host is already shown as out of service.
-        alike.remove(UNHEARD);
+        alike.remove(Enforcement.UNHEARD);
         StringBuilder text = new StringBuilder(alike.isEmpty() ? "" : "\n");
         alike.forEach(
                 (enforcement, names) -> {
