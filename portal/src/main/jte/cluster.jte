@@ -29,7 +29,7 @@
         @template.choice(label = "Site", name = "site", chosen = filter.site(), known = page.siteNames(), none = "All")
       @endif
       @template.choice(label = "State", name = "state", chosen = filter.state(), known = HostFilter.STATES, none = "All")
-      <label>Name contains<input name="name" value="${filter.name()}" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
+      <label>Name has<input name="name" value="${filter.name()}" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
       <button>Find</button>
     </fieldset>
   </form>
@@ -84,7 +84,7 @@
           <article class="host" data-host="${row.name()}" data-state="${row.host().state()}">
             <div>
               <h3><a href="${path}">${row.name()}</a> <span class="badge ${row.tone()}">${row.host().state()}</span> <span class="faint small">${row.site()}</span></h3>
-              <div class="faint small">${row.models()}</div>
+              @for(var model : row.models())<div class="faint small">${model}</div>@endfor
               <div class="faint small">${row.free()}</div>
             </div>
             <div>

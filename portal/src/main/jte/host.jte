@@ -20,7 +20,7 @@
       <section class="card">
         <h2>Devices</h2>
         <div id="devices" class="scroll">
-          <table>
+          <table class="folding">
             <thead><tr><th>Device</th><th>State</th><th>Held by</th><th>Use and faults</th><th class="wide-only">Identity</th></tr></thead>
             <tbody>
               @for(var tile : page.devices())
@@ -43,7 +43,7 @@
         <p class="faint">No job or lease holds anything here now.</p>
       @else
         <div id="holders" class="scroll">
-          <table>
+          <table class="folding">
             <thead><tr><th>Holder</th><th>User</th><th>Holds</th><th>Until</th></tr></thead>
             <tbody>
               @for(var part : row.host().leases())

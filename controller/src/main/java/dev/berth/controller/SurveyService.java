@@ -49,7 +49,15 @@ final class SurveyService extends SurveysGrpc.SurveysImplBase {
         SchedulerState state = loop.snapshot();
         LeasedHosts leased = new LeasedHosts(List.copyOf(state.leases()));
         ClusterView view = leased.closing(state.ledger().view());
-        List<HostView> matching = matching(call, state, view, leased);
+        List<HostView> anywhere = matching(call, state, view, leased);
+        List<HostView> matching =
+                anywhere.stream()
+                        .filter(
+                                host ->
+                                        call.getSite().isEmpty()
+                                                || call.getSite()
+                                                        .equalsIgnoreCase(host.host().site()))
+                        .toList();
         List<HostView> page =
                 matching.stream()
                         .skip(Math.max(0, call.getOffset()))
@@ -82,15 +90,28 @@ final class SurveyService extends SurveysGrpc.SurveysImplBase {
                                         job -> result.addJobs(JobWire.encode(privacy.shown(job)))));
         leases.values().forEach(lease -> result.addLeases(LeaseWire.encode(privacy.shown(lease))));
         if (call.getOverview()) {
-            HostSums.addTo(result, view.hosts(), matching);
+            HostSums.addTo(result, view.hosts(), anywhere);
         } else {
             use.uses().stream()
                     .filter(each -> names.contains(each.host()))
                     .forEach(each -> result.addUses(QueryWire.encode(each)));
         }
+        if (call.hasWanted() && matching.isEmpty()) {
+            result.setWhyNone(
+                    QueryWire.encode(
+                            allocator
+                                    .assess(
+                                            state,
+                                            Identity.caller(),
+                                            JobWire.decode(call.getWanted()),
+                                            loop.now(),
+                                            Allocator.Detail.REASON)
+                                    .at(loop.now())));
+        }
         return result.build();
     }
 
+    /** At any site, so that the sums of the other sites stay true. */
     private List<HostView> matching(
             SurveyCall call, SchedulerState state, ClusterView view, LeasedHosts leased) {
         String part = call.getNamePart().toLowerCase(Locale.ROOT);
@@ -105,9 +126,7 @@ final class SurveyService extends SurveysGrpc.SurveysImplBase {
                                         .toList());
         hosts.removeIf(
                 host ->
-                        !(call.getSite().isEmpty()
-                                        || call.getSite().equalsIgnoreCase(host.host().site()))
-                                || !host.name().toLowerCase(Locale.ROOT).contains(part)
+                        !host.name().toLowerCase(Locale.ROOT).contains(part)
                                 || !(call.getState().isEmpty()
                                         || call.getState().equals(HostUse.state(host, leased))));
         if (call.hasWanted()) {

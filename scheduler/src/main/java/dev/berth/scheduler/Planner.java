@@ -226,10 +226,24 @@ final class Planner {
         planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
         ClusterView rest =
                 Calendar.forJobs(withPlans, now).during(usable, now, job.spec().timeLimit());
-        return host ->
-                fit(rest, job, onlyOn(request, List.of(host.name())))
-                        .filter(found -> barrier(job, found, now).isEmpty())
-                        .isPresent();
+        List<Set<String>> lists = new ArrayList<>();
+        request.all(Names.class).forEach(names -> lists.add(Set.copyOf(names.names())));
+        state.cluster().partitions().forEach(partition -> lists.add(partition.hosts()));
+        // Hosts that differ only in name, and are named in the same places, get one search.
+        Map<List<Object>, Boolean> known = new HashMap<>();
+        return host -> {
+            HostView left = rest.host(host.name());
+            return known.computeIfAbsent(
+                    List.of(
+                            left.host().withName("any"),
+                            left.taken(),
+                            left.outages(),
+                            lists.stream().map(list -> list.contains(host.name())).toList()),
+                    _ ->
+                            fit(rest, job, onlyOn(request, List.of(host.name())))
+                                    .filter(found -> barrier(job, found, now).isEmpty())
+                                    .isPresent());
+        };
     }
 
     private static Request onlyOn(Request request, List<String> hosts) {

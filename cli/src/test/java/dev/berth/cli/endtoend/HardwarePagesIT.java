@@ -40,6 +40,7 @@ final class HardwarePagesIT {
         Web web = new Web(lab);
         assertThat(hosts(web.get(TOGETHER))).containsExactly("edge2");
         assertThat(hosts(web.get(TOGETHER + "&site=south"))).isEmpty();
+        assertThat(hosts(web.get("/?request=--gpus=8+-x+hgx1"))).containsExactly("hgx2");
         assertThat(hosts(web.get("/?request=--gpus=2+--gpu-link=NV")))
                 .containsExactly("hgx1", "hgx2");
         assertThat(hosts(web.get("/?gpu=*&name=EDGE&request=-x+edge1"))).containsExactly("edge2");
@@ -103,8 +104,10 @@ final class HardwarePagesIT {
             browser.awaitText("#devices [data-state=shared]", "25% free");
             browser.photograph("host");
             browser.driver.executeCdpCommand(
+                    "Emulation.setScrollbarsHidden", Map.of("hidden", true));
+            browser.driver.executeCdpCommand(
                     "Emulation.setDeviceMetricsOverride",
-                    Map.of("width", 1280, "height", 1010, "deviceScaleFactor", 1, "mobile", false));
+                    Map.of("width", 1280, "height", 1035, "deviceScaleFactor", 1, "mobile", false));
             Files.write(
                     Lab.CHECKOUT.resolve("cli/target/screenshots/portal.png"),
                     browser.driver.getScreenshotAs(OutputType.BYTES));

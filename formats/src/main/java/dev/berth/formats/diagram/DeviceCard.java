@@ -115,7 +115,9 @@ record DeviceCard(Scene scene, Device device) {
                         "d-faint",
                         left + name,
                         line,
-                        device.label().isEmpty() ? device.kind() : device.label(),
+                        device.label().isEmpty() && !device.name().startsWith(device.kind())
+                                ? device.kind()
+                                : device.label(),
                         room - name - asideRoom - 8)
                 .text(
                         (isTall() ? "d-faint" : stateStyle) + " d-end",

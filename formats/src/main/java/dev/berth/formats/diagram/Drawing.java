@@ -200,12 +200,7 @@ final class Drawing {
     }
 
     private Box leaf(Device device, double top, double room) {
-        Box box =
-                new Box(
-                        cardLeft,
-                        top,
-                        WIDTH - MARGIN - (links.isEmpty() ? 0 : GpuLinks.WIDTH) - cardLeft,
-                        room);
+        Box box = new Box(cardLeft, top, WIDTH - MARGIN - links.width() - cardLeft, room);
         cards.put(device.name(), box);
         new DeviceCard(scene, device).draw(front, box);
         return box;

@@ -20,7 +20,8 @@ import java.util.stream.Collectors;
  * The links that join GPUs directly: an arc for each, or one fabric where all of many are joined.
  */
 final class GpuLinks {
-    static final int WIDTH = 120;
+    private static final int NARROW = 90;
+    private static final int WIDE = 250;
 
     /** Four cards are joined pair by pair; more than that take a switch. */
     private static final int MOST_WITHOUT_FABRIC = 4;
@@ -87,8 +88,15 @@ final class GpuLinks {
         return link.isAtLeastAsCloseAs(Link.NV1);
     }
 
-    boolean isEmpty() {
-        return islands.isEmpty();
+    /** The room that they need beside the devices. */
+    int width() {
+        if (islands.isEmpty()) {
+            return 0;
+        }
+        return islands.stream()
+                        .anyMatch(island -> !island.isFabric() && island.devices().size() > 2)
+                ? WIDE
+                : NARROW;
     }
 
     List<String> sentences() {
@@ -155,7 +163,7 @@ final class GpuLinks {
         Box first = boxes.getFirst();
         Box bar =
                 new Box(
-                        first.right() + 36 + 42 * lane,
+                        first.right() + 16 + 40 * (1 - lane),
                         first.y(),
                         34,
                         boxes.getLast().bottom() - first.y());
@@ -192,7 +200,7 @@ final class GpuLinks {
         // Longer arcs swing wider, so that none hides another.
         double bulge =
                 30
-                        + (WIDTH - 40.0)
+                        + (width() - 40.0)
                                 * (Math.abs(boxes.indexOf(one) - boxes.indexOf(other)) - 1)
                                 / Math.max(3, boxes.size() - 2);
         double turn = one.right() + bulge / 0.75;
@@ -226,7 +234,7 @@ final class GpuLinks {
                     one.right() + bulge + 8,
                     (one.middle() + other.middle()) / 2 + 4,
                     link.link().name(),
-                    WIDTH);
+                    NARROW);
         }
         canvas.close("g");
     }

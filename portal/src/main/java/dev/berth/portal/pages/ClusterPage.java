@@ -8,11 +8,11 @@ import dev.berth.placement.cluster.Cluster;
 import dev.berth.portal.web.Visitor;
 import dev.berth.protocol.HostSurvey;
 import dev.berth.protocol.JobWire;
+import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.wire.HostSumsMessage;
 import dev.berth.protocol.wire.SurveyCall;
 import dev.berth.protocol.wire.SurveyResult;
 import dev.berth.scheduler.Allocator;
-import dev.berth.scheduler.job.JobSpec;
 
 import java.util.List;
 import java.util.Locale;
@@ -37,13 +37,13 @@ public record ClusterPage(
         HostFilter filter = HostFilter.of(visitor);
         int number = visitor.number("page", 1, 1, Cluster.MAX_HOSTS);
         try {
-            Optional<JobSpec> wanted = filter.wanted();
+
             SurveyCall.Builder query =
                     filter.query()
                             .setOverview(true)
                             .setOffset((number - 1) * HOSTS_ON_A_PAGE)
                             .setLimit(HOSTS_ON_A_PAGE);
-            wanted.ifPresent(spec -> query.setWanted(JobWire.encode(spec)));
+            filter.wanted().ifPresent(spec -> query.setWanted(JobWire.encode(spec)));
             HostSurvey survey = visitor.controller().survey(query.build());
             return new ClusterPage(
                     filter,
@@ -51,9 +51,9 @@ public record ClusterPage(
                     Diagrams.hosts(survey).stream().map(HostRow::new).toList(),
                     number,
                     "",
-                    wanted.filter(_ -> survey.message().getMatching() == 0)
-                            .map(spec -> whyNone(visitor, spec))
-                            .orElse(""));
+                    survey.message().hasWhyNone()
+                            ? whyNone(visitor, QueryWire.decode(survey.message().getWhyNone()))
+                            : "");
         } catch (BadInputException mistake) {
             return new ClusterPage(
                     filter,
@@ -67,10 +67,10 @@ public record ClusterPage(
         }
     }
 
-    private static String whyNone(Visitor visitor, JobSpec spec) {
-        Allocator.Assessment assessment = visitor.controller().assess(spec, false);
+    private static String whyNone(Visitor visitor, Allocator.Assessment assessment) {
         return (assessment.answer().verdict() == Verdict.NOW
-                        ? "Outside this list it could start now: "
+                        ? "No host that passes the filter has it all to spare, but it could start"
+                                + " now: "
                         : "")
                 + new AnswerText(assessment, List.of(), visitor.zone(), Optional.empty()).why();
     }
@@ -95,7 +95,11 @@ public record ClusterPage(
         int matching = sums.getMatching();
         if (isAsking()) {
             return matching == 0
-                    ? "No host has this free together"
+                    ? "No host"
+                            + ((filter.site() + filter.name() + filter.state()).isEmpty()
+                                    ? ""
+                                    : " among these")
+                            + " has this free together"
                     : Words.count(matching, "host") + " can give this now";
         }
         return (filter.isEmpty() ? "" : matching + " of ")

@@ -96,8 +96,7 @@ public record DeviceTile(
     public String brief() {
         return holders.isEmpty()
                 ? device.label().replaceFirst("^(NVIDIA|AMD) ", "")
-                : holders.getFirst().brief()
-                        + (holders.size() > 1 ? " +" + (holders.size() - 1) : "");
+                : holders.size() == 1 ? holders.getFirst().brief() : holders.size() + " holders";
     }
 
     public String words() {

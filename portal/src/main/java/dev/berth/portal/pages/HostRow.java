@@ -60,7 +60,7 @@ public record HostRow(HostUse host) {
         return parts.isEmpty() ? "" : String.join(", ", parts) + " free";
     }
 
-    public String models() {
+    public List<String> models() {
         Map<String, Long> counts =
                 host.devices().stream()
                         .collect(
@@ -71,14 +71,19 @@ public record HostRow(HostUse host) {
                                                         : device.label(),
                                         LinkedHashMap::new,
                                         Collectors.counting()));
-        return counts.isEmpty()
-                ? "No devices"
-                : Words.some(
-                        counts.entrySet().stream()
-                                .map(model -> model.getValue() + " × " + model.getKey())
-                                .toList(),
-                        MOST_MODELS,
-                        "and");
+        List<String> lines =
+                counts.entrySet().stream()
+                        .map(model -> model.getValue() + " × " + model.getKey())
+                        .toList();
+        return lines.size() <= MOST_MODELS
+                ? lines
+                : Stream.concat(
+                                lines.stream().limit(MOST_MODELS),
+                                Stream.of(
+                                        "and "
+                                                + Words.count(
+                                                        lines.size() - MOST_MODELS, "more model")))
+                        .toList();
     }
 
     /** Every GPU, and then the first of the other devices. */
