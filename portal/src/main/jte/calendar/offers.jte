@@ -32,4 +32,5 @@
     @endif
     <p class="command faint small"><code>${found.command()}</code></p>
   </div>
+  <p id="moved" class="notice wait" role="status" hidden>The slots have changed since you searched. Look again before you book.</p>
 </form>

@@ -2,7 +2,7 @@
 @import dev.berth.portal.web.Visitor
 @param Visitor visitor
 @param CalendarPage page
-@template.layout(visitor = visitor, title = "Calendar", section = "/calendar", style = "calendar.css", body = @`
+@template.layout(visitor = visitor, title = "Calendar", section = "/calendar", style = "calendar.css", script = "calendar.js", body = @`
   <div class="row spread heading"><h1>Calendar</h1><div class="row"><a class="jump" href="#timeline">Timeline</a><a href="/leases">Leases<span class="wide-only"> and the waiting list</span></a></div></div>
   <form class="card search" action="/calendar" aria-labelledby="find">
     <h2 id="find">Find a slot</h2>
@@ -18,7 +18,7 @@
       <label class="start">From<input name="start" value="${visitor.field("start")}" placeholder="Now, or tomorrow 9:00"></label>
       <label>Ending within<input name="within" value="${visitor.field("within")}" placeholder="Any time, or 24h"></label>
       <button id="search" class="primary">Find slots</button>
-      <span class="hint faint small">Jobs in a lease get only what it books, so ask for their CPUs and memory too.</span>
+      <span class="hint faint small">Its jobs get only the CPUs and memory that it books.</span>
     </div>
     </form>
   @if(!page.refusal().isEmpty())<p id="refusal" class="notice bad" role="alert">${page.refusal()}</p>@endif

@@ -98,6 +98,9 @@ final class PortalCalendarIT {
             browser.open("/calendar?gpu=A30&time=1h&within=2h");
             browser.awaitText("#offers", "No slot in that time");
             browser.photograph("calendar-none");
+            lab.output("scancel 3 4");
+            browser.awaitText("#moved", "The slots have changed");
+            assertThat(browser.find("#slot-1").getText()).contains("Now to");
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * The slot that a page showed, as its button sends it back.
  *
  * @param start empty for now
- * @param fingerprint of its devices and amounts
+ * @param fingerprint of its cores, devices and memory
  */
 record SlotChoice(Optional<Instant> start, List<String> hosts, String fingerprint) {
     private static final Pattern TEXT = Pattern.compile("(now|\\d{1,15}) (\\S+) (\\p{XDigit}+)");
@@ -56,8 +56,8 @@ record SlotChoice(Optional<Instant> start, List<String> hosts, String fingerprin
     }
 
     /**
-     * A booking is held to the hosts and the start; which of a host's devices it gets is the
-     * allocator's to say.
+     * A booking is held to the hosts and the start; which of a host's cores and devices it gets is
+     * the allocator's to say.
      */
     boolean isMetBy(Slot slot) {
         return fingerprint.equals(fingerprint(slot));
@@ -71,7 +71,7 @@ record SlotChoice(Optional<Instant> start, List<String> hosts, String fingerprin
                                         part.host()
                                                 + new TreeSet<>(part.resources().devices())
                                                 + part.resources().shares()
-                                                + part.resources().cpus().size()
+                                                + part.resources().cpus()
                                                 + "/"
                                                 + part.resources().memoryMib())
                         .sorted()
