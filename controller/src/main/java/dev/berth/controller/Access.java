@@ -67,6 +67,7 @@ final class Access {
                     entry("Controller/Drain", administrator("drain or resume hardware")),
                     entry("Controller/ShowCaller", OPEN),
                     entry("Controller/ListJobs", LISTING),
+                    entry("Controller/BrowseJobs", LISTING),
                     entry("Controller/Await", OPEN),
                     entry("Controller/ShowCluster", LISTING),
                     entry("Controller/ShowUse", LISTING),

@@ -9,6 +9,7 @@ import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.ConditionsWire;
 import dev.berth.protocol.JobListing;
+import dev.berth.protocol.JobShelf;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.StepWire;
@@ -16,6 +17,8 @@ import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
+import dev.berth.protocol.wire.BrowseJobsCall;
+import dev.berth.protocol.wire.BrowseJobsResult;
 import dev.berth.protocol.wire.CallerMessage;
 import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ClusterViewMessage;
@@ -264,6 +267,21 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
                                         .addAllUses(
                                                 use.uses().stream().map(QueryWire::encode).toList())
                                         .build());
+    }
+
+    @Override
+    public void browseJobs(BrowseJobsCall call, StreamObserver<BrowseJobsResult> answer) {
+        answerNow(
+                answer,
+                () -> {
+                    Limits.check(call.getLimit(), JobShelf.MAX_JOBS, "jobs on one page");
+                    JobShelf shelf = queries.browse(JobShelf.Query.decode(call));
+                    return new JobShelf(
+                                    Privacy.ofCaller().shown(shelf.listing()),
+                                    shelf.total(),
+                                    shelf.places())
+                            .encode();
+                });
     }
 
     /** Served through {@code ListJobs}. */

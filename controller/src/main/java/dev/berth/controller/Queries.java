@@ -4,6 +4,7 @@ import dev.berth.controller.store.History;
 import dev.berth.placement.cluster.Partition;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
+import dev.berth.protocol.JobShelf;
 import dev.berth.scheduler.Priorities;
 import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Job;
@@ -12,6 +13,7 @@ import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,6 +104,20 @@ final class Queries {
                         : state.job(id.job()).or(() -> history.job(id.job())).stream().toList(),
                 step,
                 false);
+    }
+
+    JobShelf browse(JobShelf.Query query) {
+        SchedulerState state = loop.snapshot();
+        if (query.stage() == JobShelf.Stage.ENDED) {
+            Instant since = query.array() == 0 ? loop.now().minus(JobShelf.RECENT) : Instant.EPOCH;
+            return new JobShelf(
+                    listing(state, history.ended(query, since), List.of(), false),
+                    history.countEnded(query, since),
+                    Map.of());
+        }
+        ActiveShelf shelf = new ActiveShelf(state, query, loop.now());
+        return new JobShelf(
+                listing(state, shelf.jobs(), List.of(), false), shelf.total(), shelf.places());
     }
 
     /** Of a job or an array, if there ever was one with this id. */

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
-/** Lists what held GPUs. It reads the store alone, so what ends meanwhile is counted once. */
+/** Lists what held GPUs. */
 final class UsageService extends UsageGrpc.UsageImplBase {
     private static final int PAGE = 1000;
 
@@ -51,10 +51,29 @@ final class UsageService extends UsageGrpc.UsageImplBase {
                                 page::add);
                     }
                     return page.of(
-                            history.jobsAfter(call.getAfterId(), since, PAGE),
+                            jobsAfter(call.getAfterId(), since),
                             Job::id,
                             job -> page.add(job, earlierRuns(job)));
                 });
+    }
+
+    /**
+     * Those that have run, so a long queue costs little. The snapshot is read first: a job that
+     * ends meanwhile is in both places, and is counted once.
+     */
+    private List<Job> jobsAfter(long id, Instant since) {
+        TreeMap<Long, Job> jobs = new TreeMap<>();
+        for (Job job : loop.snapshot().jobs()) {
+            if (job.id() > id && (job.placement().isPresent() || job.attempt() > 0)) {
+                jobs.put(job.id(), job);
+                if (jobs.size() == PAGE) {
+                    break;
+                }
+            }
+        }
+        history.jobsAfter(id, jobs.size() == PAGE ? jobs.lastKey() : Long.MAX_VALUE, since, PAGE)
+                .forEach(job -> jobs.put(job.id(), job));
+        return jobs.values().stream().limit(PAGE).toList();
     }
 
     /** A requeued job's row has only its latest run, but the steps of the others remain. */

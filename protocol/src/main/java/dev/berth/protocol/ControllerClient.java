@@ -337,6 +337,10 @@ public final class ControllerClient {
                 QueryWire.encode(query));
     }
 
+    public JobShelf browse(JobShelf.Query query) {
+        return JobShelf.decode(call(stub::browseJobs, query.encode()));
+    }
+
     public Optional<Job> job(long id) {
         return jobs(JobQuery.of(id, false)).jobs().stream()
                 .filter(job -> job.id() == id)

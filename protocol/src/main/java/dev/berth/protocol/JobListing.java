@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Jobs and their steps, each in order of id.
+ * Jobs and their steps, each in order of id unless they are on a {@link JobShelf}.
  *
  * @param now the controller's time, against which to work out how long they have run
  * @param cutShort whether older jobs were left out, past {@link #MAX_ENDED_JOBS}

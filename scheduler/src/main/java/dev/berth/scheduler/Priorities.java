@@ -68,6 +68,11 @@ public final class Priorities {
         return ordered(state.waiting(""), Line::heads).findFirst().map(Ticket::id);
     }
 
+    /** The jobs that compete for the cluster's own hardware, best first. */
+    public Iterator<Long> queue() {
+        return all(state.waiting(""));
+    }
+
     private long fairShareMinutes(Payer payer) {
         if (fairShare == null) {
             fairShare = new FairShare(state, now);

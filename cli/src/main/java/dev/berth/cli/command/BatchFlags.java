@@ -6,7 +6,7 @@ import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.Match;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.BatchScript;
-import dev.berth.formats.slurm.job.JobFlags;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.request.Request;
 
@@ -14,43 +14,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** The flags of a batch job, and the files that they name. */
+/** The files that a batch job's flags name. */
 public final class BatchFlags {
-    public static final Flag WRAP =
-            Flag.valued("wrap", "COMMAND", "Run this shell command instead of a script");
-    public static final Flag WAIT =
-            Flag.plain("wait", "Wait for the job to end, and exit with its status").withShort('W');
-
-    public static final Flag EXPORT_FILE =
-            Flag.valued(
-                    "export-file",
-                    "FILE|FD",
-                    "Take the variables from this file of NAME=VALUE entries, each ended by a NUL");
-    public static final Flag HOST_FILE =
-            Flag.valued("nodefile", "FILE", "The hosts named in this file").withShort('F');
-    public static final Flag IGNORE_PBS = Flag.plain("ignore-pbs", "");
     private static final Flag HOSTS = RequestFlags.named("nodelist");
     private static final List<Flag> HOST_LISTS =
-            List.of(HOST_FILE, HOSTS, RequestFlags.named("exclude"));
+            List.of(ScriptFlags.HOST_FILE, HOSTS, RequestFlags.named("exclude"));
 
     private BatchFlags() {}
-
-    /** All that describes a batch job, after a command's own flags. */
-    public static List<Flag> after(Flag... own) {
-        return JobFlags.after(
-                Stream.concat(
-                                Stream.of(own),
-                                Stream.of(
-                                        WRAP,
-                                        WAIT,
-                                        JobFlags.ARRAY,
-                                        EXPORT_FILE,
-                                        HOST_FILE,
-                                        IGNORE_PBS))
-                        .toArray(Flag[]::new));
-    }
 
     /** The request, with any files of host names read. */
     public static Request request(Caller caller, Arguments flags) {
@@ -58,12 +29,12 @@ public final class BatchFlags {
         matches.replaceAll(
                 match -> {
                     if (HOST_LISTS.stream().noneMatch(match::is)
-                            || !(match.is(HOST_FILE) || match.value().contains("/"))) {
+                            || !(match.is(ScriptFlags.HOST_FILE) || match.value().contains("/"))) {
                         return match;
                     }
                     String hosts = match.read(path -> hostNames(caller, path));
                     return new Match(
-                            match.is(HOST_FILE) ? HOSTS : match.flag(),
+                            match.is(ScriptFlags.HOST_FILE) ? HOSTS : match.flag(),
                             hosts,
                             "",
                             match.place(),

@@ -11,6 +11,7 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.JobFlags;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.NativeText;
@@ -43,7 +44,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
         if (!operands.isEmpty() && operands.getFirst().equals(":")) {
             throw BatchScript.heterogeneous();
         }
-        if (given.has(BatchFlags.WRAP)) {
+        if (given.has(ScriptFlags.WRAP)) {
             if (!operands.isEmpty()) {
                 throw new BadInputException(
                         "--wrap takes no script or arguments, but "
@@ -51,7 +52,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                                 + " follows it. Put the whole command in quotes");
             }
             return new BatchJob(
-                    "#!/bin/sh\n" + given.value(BatchFlags.WRAP).orElseThrow() + "\n",
+                    "#!/bin/sh\n" + given.value(ScriptFlags.WRAP).orElseThrow() + "\n",
                     given,
                     List.of("wrap"));
         }
@@ -71,7 +72,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                     dialect == Dialect.BERTH ? ExitStatus.BAD_INPUT : ExitStatus.FAILURE);
         }
         Arguments flags = given.over(BatchScript.directives(script, name, parser));
-        if (!flags.has(BatchFlags.IGNORE_PBS) && BatchScript.hasOnlyForeignDirectives(script)) {
+        if (!flags.has(ScriptFlags.IGNORE_PBS) && BatchScript.hasOnlyForeignDirectives(script)) {
             throw new CommandFailure(
                     name
                             + " has #PBS or #BSUB lines, which Berth does not read. Write them as"
@@ -129,7 +130,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
             Caller caller, ControllerClient controller, Dialect dialect) {
         JobSpec spec = spec(caller, dialect);
         Map<String, String> inherited =
-                flags.value(BatchFlags.EXPORT_FILE, path -> variables(caller, path))
+                flags.value(ScriptFlags.EXPORT_FILE, path -> variables(caller, path))
                         .orElseGet(caller::environment);
         Map<String, String> environment =
                 JobEnvironment.forJob(caller, flags, spec.request(), inherited);

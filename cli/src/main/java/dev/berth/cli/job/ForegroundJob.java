@@ -12,6 +12,7 @@ import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.slurm.job.JobVariables;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.formats.slurm.step.MultiProgram;
 import dev.berth.formats.slurm.step.StepFlags;
 import dev.berth.formats.slurm.step.StepText;
@@ -113,7 +114,7 @@ public final class ForegroundJob {
     /** A job's flags and those of the foreground, after a command's own. */
     public static List<Flag> flagsAfter(Flag... own) {
         return JobFlags.after(
-                Stream.of(List.of(own), StepFlags.FLAGS, List.of(BatchFlags.HOST_FILE))
+                Stream.of(List.of(own), StepFlags.FLAGS, List.of(ScriptFlags.HOST_FILE))
                         .flatMap(List::stream)
                         .toArray(Flag[]::new));
     }

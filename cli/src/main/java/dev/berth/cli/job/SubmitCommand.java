@@ -14,6 +14,7 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.InputVariables;
 import dev.berth.formats.slurm.job.BatchScript;
 import dev.berth.formats.slurm.job.JobFlags;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.protocol.ControllerClient;
 
 import java.io.IOException;
@@ -22,7 +23,7 @@ import java.util.regex.Pattern;
 /** {@code berth submit}. */
 public final class SubmitCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
-            FlagParser.stoppingAtOperand(BatchFlags.after(CommonFlags.JSON, CommonFlags.HELP));
+            FlagParser.stoppingAtOperand(ScriptFlags.after(CommonFlags.JSON, CommonFlags.HELP));
     private static final Pattern SHELL_SCRIPT =
             Pattern.compile("\\A\ufeff?#![^\\n]*[/ ](ba|da|k|z|c|tc)?sh\\b");
     private static final int ENOUGH_TO_TELL = 16 << 10;
@@ -50,7 +51,7 @@ public final class SubmitCommand extends FlaggedCommand {
         Arguments arguments = given.over(LEASE.read(caller.environment()));
         var _ = BatchFlags.request(caller, arguments);
         if (arguments.operands().isEmpty()
-                && !arguments.has(BatchFlags.WRAP)
+                && !arguments.has(ScriptFlags.WRAP)
                 && caller.foreground().isInteractive()) {
             throw new BadInputException(
                     "nothing to run; give a script or a command, as in: berth submit --gpus=1"
@@ -77,14 +78,14 @@ public final class SubmitCommand extends FlaggedCommand {
                                             : " waits; see why with: berth why ")
                             + id);
         }
-        return job.flags().has(BatchFlags.WAIT)
+        return job.flags().has(ScriptFlags.WAIT)
                 ? BatchJob.await(caller, controller, accepted.step(), Dialect.BERTH)
                 : ExitStatus.DONE;
     }
 
     /** Other programs run where they are, since they may look for files beside themselves. */
     private static boolean isCommand(Caller caller, Arguments arguments) {
-        if (arguments.operands().isEmpty() || arguments.has(BatchFlags.WRAP)) {
+        if (arguments.operands().isEmpty() || arguments.has(ScriptFlags.WRAP)) {
             return false;
         }
         String first = arguments.operands().getFirst();

@@ -6,10 +6,10 @@ import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
-import dev.berth.cli.command.ShorterTime;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.answer.ObstacleText;
+import dev.berth.formats.answer.ShorterTime;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.placement.answer.Answer;
@@ -74,7 +74,7 @@ public final class WhyCommand extends FlaggedCommand {
                         List.of(),
                         caller.timeZone(),
                         job.user().uid() == controller.user().uid()
-                                ? ShorterTime.find(controller, job.spec(), assessment)
+                                ? ShorterTime.find(controller::assess, job.spec(), assessment)
                                 : Optional.empty());
         caller.print(arguments.has(CommonFlags.JSON) ? AnswerJson.write(text) + "\n" : text.full());
         return ExitStatus.of(assessment.answer().verdict());

@@ -9,17 +9,17 @@ import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
-import dev.berth.cli.command.ShorterTime;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.answer.ShorterTime;
 import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.inventory.Inventory;
-import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.JobFlags;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -49,20 +48,12 @@ public final class PlaceCommand extends FlaggedCommand {
     private static final Flag BRIEF =
             Flag.plain("brief", "Leave out conflicts, suggestions and the drawing");
 
-    private static final Set<String> DECIDING =
-            Set.of("time", "account", "qos", "reservation", "nice");
-
     /**
      * Flags such as --output are accepted, so that a job's line can be pasted, and are not listed.
      */
     private static final List<Flag> JOB_FLAGS =
-            BatchFlags.after().stream()
-                    .map(
-                            flag ->
-                                    RequestFlags.FLAGS.contains(flag)
-                                                    || DECIDING.contains(flag.name())
-                                            ? flag
-                                            : flag.hidden())
+            ScriptFlags.after().stream()
+                    .map(flag -> JobFlags.decides(flag) ? flag : flag.hidden())
                     .toList();
 
     private static final FlagParser LINE_PARSER = FlagParser.anyOrder(JOB_FLAGS);
@@ -118,7 +109,8 @@ public final class PlaceCommand extends FlaggedCommand {
                         caller.timeZone(),
                         arguments.has(ClusterFiles.FLAG) || brief
                                 ? Optional.empty()
-                                : ShorterTime.find(instance.controller(caller), spec, assessment));
+                                : ShorterTime.find(
+                                        instance.controller(caller)::assess, spec, assessment));
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
             caller.print(AnswerJson.write(text) + "\n");
@@ -225,11 +217,8 @@ public final class PlaceCommand extends FlaggedCommand {
                     Texts.quote(arguments.operands().getFirst())
                             + " is not a flag; a dry run takes flags only, as in --gpus=2");
         }
-        return JobSpec.asking(
-                        BatchFlags.request(caller, arguments),
-                        JobFlags.timeLimit(arguments),
-                        JobFlags.labels(arguments))
-                .withConditions(JobFlags.conditions(arguments, Instant.now(), caller.timeZone()));
+        return JobFlags.asking(
+                BatchFlags.request(caller, arguments), arguments, Instant.now(), caller.timeZone());
     }
 
     private static String line(Assessment assessment) {

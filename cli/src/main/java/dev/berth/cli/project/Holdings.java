@@ -1,6 +1,7 @@
 package dev.berth.cli.project;
 
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.Period;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.Slot;

@@ -16,6 +16,8 @@ import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.Period;
+import dev.berth.protocol.UsageTotals;
 
 import tools.jackson.core.JsonGenerator;
 
@@ -30,9 +32,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -102,21 +102,7 @@ public final class UsageCommand extends FlaggedCommand {
                             + to
                             + " is empty; --since must come before --until");
         }
-        UsageTotals totals = new UsageTotals(new Period(since, until), keys);
-        Map<Long, Double> used = controller.policy().usedGpuSeconds(since);
-        controller
-                .usage()
-                .forEachJob(
-                        since,
-                        runs -> {
-                            Double seconds = used.get(runs.getFirst().id());
-                            totals.addJob(
-                                    runs,
-                                    seconds == null
-                                            ? OptionalDouble.empty()
-                                            : OptionalDouble.of(seconds));
-                        });
-        controller.usage().forEachLease(since, totals::addLease);
+        UsageTotals totals = UsageTotals.read(controller, new Period(since, until), keys);
         caller.print(
                 arguments.has(CSV)
                         ? csv(totals)

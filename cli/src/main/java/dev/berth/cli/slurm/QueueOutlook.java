@@ -1,6 +1,6 @@
 package dev.berth.cli.slurm;
 
-import dev.berth.cli.status.WaitingReasons;
+import dev.berth.formats.answer.WaitingReasons;
 import dev.berth.formats.slurm.report.Outlook;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
@@ -96,7 +96,7 @@ final class QueueOutlook implements Outlook {
     @Override
     public Optional<Claim> plan(Job job) {
         if (plans == null) {
-            plans = WaitingReasons.datedPlans(controller);
+            plans = WaitingReasons.datedPlans(controller.policy().plans());
         }
         return Optional.ofNullable(plans.get(job.id()));
     }

@@ -1,6 +1,5 @@
 package dev.berth.cli.slurm;
 
-import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.FlaggedCommand;
@@ -11,6 +10,7 @@ import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.InputVariables;
 import dev.berth.formats.slurm.job.JobFlags;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.formats.slurm.step.StepFlags;
 
 import java.util.Set;
@@ -31,7 +31,7 @@ public final class SallocCommand extends FlaggedCommand {
                                     StepFlags.IMMEDIATE,
                                     StepFlags.QUIET,
                                     StepFlags.X11,
-                                    BatchFlags.HOST_FILE,
+                                    ScriptFlags.HOST_FILE,
                                     Flag.plain("bell", ""),
                                     Flag.plain("no-bell", ""),
                                     SlurmVersion.FLAG,

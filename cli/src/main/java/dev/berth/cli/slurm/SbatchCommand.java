@@ -1,6 +1,5 @@
 package dev.berth.cli.slurm;
 
-import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
@@ -12,6 +11,7 @@ import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.flags.InputVariables;
+import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.job.StepId;
 
@@ -30,7 +30,7 @@ public final class SbatchCommand extends FlaggedCommand {
 
     private static final FlagParser PARSER =
             FlagParser.stoppingAtOperand(
-                    BatchFlags.after(
+                    ScriptFlags.after(
                             PARSABLE,
                             QUIET,
                             StartEstimate.FLAG,
@@ -120,7 +120,7 @@ public final class SbatchCommand extends FlaggedCommand {
         } else if (!job.flags().has(QUIET)) {
             caller.print("Submitted batch job " + script.job() + "\n");
         }
-        return job.flags().has(BatchFlags.WAIT)
+        return job.flags().has(ScriptFlags.WAIT)
                 ? BatchJob.await(caller, controller, script, Dialect.SBATCH)
                 : ExitStatus.DONE;
     }

@@ -3,8 +3,8 @@ package dev.berth.cli.slurm;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
-import dev.berth.cli.status.WaitingReasons;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.WaitingReasons;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.report.ConfigDescription;
@@ -218,7 +218,7 @@ public final class SqueueCommand extends ReportCommand {
                         setting(caller, arguments, SORT, "SORT")
                                 .orElse(arguments.has(START) ? "S" : "P,t,-p")));
         if (chosen.isEmpty() && caller.terminalColumns().isPresent()) {
-            WaitingReasons reasons = new WaitingReasons(controller);
+            WaitingReasons reasons = new WaitingReasons(controller::assessBriefly);
             rows.replaceAll(
                     row ->
                             row.competes()

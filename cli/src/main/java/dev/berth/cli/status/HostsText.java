@@ -1,5 +1,6 @@
 package dev.berth.cli.status;
 
+import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.host.HostUse;
 import dev.berth.formats.text.Sizes;
@@ -170,7 +171,7 @@ final class HostsText {
     }
 
     private static String held(Resources resources) {
-        String devices = JobsCommand.devices(resources);
+        String devices = JobText.devices(resources);
         return devices.isEmpty() ? Words.count(resources.cpus().size(), "CPU") : devices;
     }
 

@@ -8,8 +8,10 @@ import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.job.JobIds;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.ObstacleText;
 import dev.berth.formats.answer.Timeline;
+import dev.berth.formats.answer.WaitingReasons;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
@@ -17,29 +19,20 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Texts;
-import dev.berth.placement.view.HostPlacement;
-import dev.berth.placement.view.Placement;
-import dev.berth.placement.view.Resources;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
-import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
-import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.ledger.Claim;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -106,7 +99,7 @@ public final class JobsCommand implements Command {
                                                                 target ->
                                                                         target.jobs().touches(job)))
                         .toList();
-        WaitingReasons shapes = new WaitingReasons(controller);
+        WaitingReasons shapes = new WaitingReasons(controller::assessBriefly);
         Function<Job, Optional<String>> reasons =
                 job ->
                         listing.obstacle(job)
@@ -117,7 +110,7 @@ public final class JobsCommand implements Command {
         Timeline timeline = new Timeline(listing.now(), caller.timeZone());
         Map<Long, Claim> plans =
                 jobs.stream().anyMatch(job -> job.state() == State.PENDING)
-                        ? WaitingReasons.datedPlans(controller)
+                        ? WaitingReasons.datedPlans(controller.policy().plans())
                         : Map.of();
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(JobsJson.write(jobs, timeline, reasons, plans) + "\n");
@@ -181,103 +174,14 @@ public final class JobsCommand implements Command {
                     ArrayText.label(job),
                     job.spec().name(),
                     job.user().name(),
-                    word(job.state()),
+                    JobText.word(job.state()),
                     job.progress().started().isPresent()
                             ? Durations.printSqueue(job.progress().elapsed(timeline.now()))
                             : "-",
                     job.placement().map(given -> Words.hosts(given.hostNames())).orElse("-"),
-                    job.placement().map(JobsCommand::devices).orElse("-"),
-                    note(job, timeline, reasons, Optional.ofNullable(plans.get(job.id()))));
+                    job.placement().map(JobText::devices).orElse("-"),
+                    JobText.note(job, timeline, reasons, Optional.ofNullable(plans.get(job.id()))));
         }
         return table;
-    }
-
-    private static String note(
-            Job job,
-            Timeline timeline,
-            Function<Job, Optional<String>> reasons,
-            Optional<Claim> plan) {
-        StringJoiner parts = new StringJoiner("; ");
-        if (timeline.isInDoubt(job)) {
-            parts.add("in doubt: `berth cancel --force " + job.id() + "` frees it");
-        }
-        if (!job.spec().lease().isEmpty()) {
-            parts.add("in lease " + job.spec().lease());
-        }
-        if (job.state() == State.RUNNING) {
-            job.marks()
-                    .eviction()
-                    .ifPresent(
-                            eviction ->
-                                    parts.add(
-                                            "gives way to job "
-                                                    + eviction.by()
-                                                    + " at "
-                                                    + timeline.clock(eviction.time())));
-        }
-        plan.ifPresent(claim -> parts.add("planned " + timeline.start(claim)));
-        if (job.state() == State.PENDING) {
-            parts.add(
-                    reasons.apply(job).orElse("`berth jobs " + job.id() + "` says why it waits."));
-        }
-        job.progress()
-                .outcome()
-                .map(outcome -> ending(job, outcome))
-                .filter(text -> !text.isEmpty())
-                .ifPresent(parts::add);
-        return parts.toString();
-    }
-
-    static String word(State state) {
-        return state.name().toLowerCase(Locale.ROOT);
-    }
-
-    /** The names, if they are the same on every host; otherwise how many. */
-    private static String devices(Placement placement) {
-        Set<String> lists = new HashSet<>();
-        int count = 0;
-        for (HostPlacement part : placement.hosts()) {
-            lists.add(devices(part.resources()));
-            count += part.resources().deviceNames().size();
-        }
-        if (count == 0) {
-            return "-";
-        }
-        return lists.size() > 1
-                ? Words.count(count, "device")
-                : lists.iterator().next() + (placement.hosts().size() > 1 ? " each" : "");
-    }
-
-    static String devices(Resources resources) {
-        List<String> names = new ArrayList<>(resources.devices());
-        resources.shares().keySet().forEach(card -> names.add("part of " + card));
-        return String.join(",", names);
-    }
-
-    private static String ending(Job job, Outcome outcome) {
-        StringJoiner parts = new StringJoiner("; ");
-        if (job.state().isFinal() && job.progress().started().isPresent()) {
-            Exit exit = outcome.exit();
-            parts.add(exit.signal() == 0 ? "exit " + exit.code() : "signal " + exit.signal());
-        }
-        if (outcome.state() == State.TIMEOUT) {
-            job.spec()
-                    .timeLimit()
-                    .ifPresent(limit -> parts.add("its limit was " + Durations.print(limit)));
-        }
-        if (outcome.state() == State.OUT_OF_MEMORY) {
-            parts.add("ask for more with --mem");
-        }
-        if (outcome.state() == State.CANCELLED && outcome.note().startsWith("by ")) {
-            String uid = outcome.note().substring("by ".length());
-            parts.add(
-                    "cancelled by "
-                            + (uid.equals(Long.toString(job.user().uid()))
-                                    ? job.user().name()
-                                    : "user " + uid));
-        } else if (!outcome.note().isEmpty()) {
-            parts.add(outcome.note());
-        }
-        return parts.toString();
     }
 }

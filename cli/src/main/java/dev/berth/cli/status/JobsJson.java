@@ -1,5 +1,6 @@
 package dev.berth.cli.status;
 
+import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.Timeline;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.ArrayText;
@@ -63,7 +64,7 @@ final class JobsJson {
                         });
         json.writeStringProperty("name", job.spec().name());
         json.writeStringProperty("user", job.user().name());
-        json.writeStringProperty("state", JobsCommand.word(job.state()));
+        json.writeStringProperty("state", JobText.word(job.state()));
         json.writeStringProperty("flags", RequestFlags.print(job.spec().request()));
         job.spec()
                 .timeLimit()

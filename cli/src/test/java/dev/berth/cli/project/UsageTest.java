@@ -3,6 +3,8 @@ package dev.berth.cli.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.protocol.GpuRun;
+import dev.berth.protocol.Period;
+import dev.berth.protocol.UsageTotals;
 import dev.berth.scheduler.policy.Account;
 
 import org.junit.jupiter.api.Test;

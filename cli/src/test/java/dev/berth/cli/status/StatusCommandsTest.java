@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.WaitingReasons;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 

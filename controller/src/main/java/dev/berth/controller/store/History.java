@@ -2,13 +2,14 @@ package dev.berth.controller.store;
 
 import com.google.common.collect.Iterables;
 
+import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
+import dev.berth.protocol.JobShelf;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.lease.Lease;
 
-import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.Query;
 
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Reads what has ended, and so has left memory. Thread-safe, on a connection of its own. */
 public final class History {
@@ -57,6 +59,57 @@ public final class History {
                 });
     }
 
+    /** One page of the jobs that ended since then, newest first. */
+    public List<Job> ended(JobShelf.Query wanted, Instant since) {
+        return selectEnded(
+                "SELECT body FROM job WHERE %s ORDER BY ended DESC, id DESC LIMIT :limit OFFSET"
+                        + " :skip",
+                wanted,
+                since,
+                query ->
+                        query.bind("limit", wanted.limit())
+                                .bind("skip", wanted.offset())
+                                .map(Rows::job)
+                                .list());
+    }
+
+    /** On all pages, counting no further than a listing would go. */
+    public int countEnded(JobShelf.Query wanted, Instant since) {
+        return selectEnded(
+                "SELECT count(*) FROM (SELECT 1 FROM job WHERE %s LIMIT :limit) AS found",
+                wanted,
+                since,
+                query -> query.bind("limit", JobListing.MAX_ENDED_JOBS).mapTo(Integer.class).one());
+    }
+
+    private <T> T selectEnded(
+            String statement, JobShelf.Query wanted, Instant since, Function<Query, T> read) {
+        StringBuilder condition = new StringBuilder("ended >= :since");
+        Map<String, Object> values = new HashMap<>(Map.of("since", since.toEpochMilli()));
+        if (wanted.array() != 0) {
+            condition.insert(0, "array_id = :family AND +");
+            values.put("family", wanted.array());
+        }
+        if (!wanted.user().isEmpty()) {
+            condition.append(" AND user_name = :owner");
+            values.put("owner", KeptStatements.storable(wanted.user()));
+        }
+        if (!wanted.namePart().isEmpty()) {
+            condition.append(" AND lower(name) LIKE lower(:part) ESCAPE '!'");
+            values.put(
+                    "part",
+                    "%"
+                            + KeptStatements.storable(wanted.namePart()).replaceAll("[!%_]", "!$0")
+                            + "%");
+        }
+        return reader.read(
+                handle -> {
+                    try (Query query = handle.createQuery(statement.formatted(condition))) {
+                        return read.apply(query.bindMap(values));
+                    }
+                });
+    }
+
     /** The last job to end at this time or before. */
     public Optional<Job> lastEndedBy(Instant time) {
         return reader.read(
@@ -69,27 +122,32 @@ public final class History {
                                 .findOne());
     }
 
-    /** A page, in order of id, of the jobs that had not ended by then, running ones included. */
-    public List<Job> jobsAfter(long id, Instant since, int limit) {
-        return page("job", Rows::job, id, since, limit);
-    }
-
-    public List<Lease> leasesAfter(long id, Instant since, int limit) {
-        return page("lease", Rows::lease, id, since, limit);
-    }
-
-    private <T> List<T> page(String table, RowMapper<T> row, long id, Instant since, int limit) {
+    /** A page, in order of id and up to {@code lastId}, of the jobs that ended since then. */
+    public List<Job> jobsAfter(long id, long lastId, Instant since, int limit) {
         return reader.read(
                 handle ->
                         handle.select(
-                                        "SELECT body FROM "
-                                                + table
-                                                + " WHERE id > ? AND coalesce(ended >= ?, TRUE)"
-                                                + " ORDER BY id LIMIT ?",
+                                        "SELECT body FROM job WHERE id > ? AND id <= ? AND +ended"
+                                                + " >= ? ORDER BY id LIMIT ?",
+                                        id,
+                                        lastId,
+                                        since.toEpochMilli(),
+                                        limit)
+                                .map(Rows::job)
+                                .list());
+    }
+
+    /** A page, in order of id, of the leases that had not ended by then. */
+    public List<Lease> leasesAfter(long id, Instant since, int limit) {
+        return reader.read(
+                handle ->
+                        handle.select(
+                                        "SELECT body FROM lease WHERE id > ? AND coalesce(ended >="
+                                                + " ?, TRUE) ORDER BY id LIMIT ?",
                                         id,
                                         since.toEpochMilli(),
                                         limit)
-                                .map(row)
+                                .map(Rows::lease)
                                 .list());
     }
 

@@ -15,6 +15,7 @@ import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.Outage;
 import dev.berth.protocol.JobQuery;
+import dev.berth.protocol.JobShelf;
 import dev.berth.scheduler.Event;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Member;
@@ -192,9 +193,16 @@ abstract class StoreSuite {
                 .containsExactly(failed);
         assertThat(history.jobs(JobQuery.ACTIVE, NOW.plusMillis(1), 9)).isEmpty();
         assertThat(history.lastEndedBy(NOW)).contains(failed);
-        assertThat(history.jobsAfter(0, NOW.plusMillis(1), 9))
-                .extracting(Job::id)
-                .containsExactly(2L, 3L);
+        assertThat(history.jobsAfter(0, 9, NOW.plusMillis(1), 9)).isEmpty();
+        assertThat(history.jobsAfter(0, 9, NOW, 9)).containsExactly(failed);
+        JobShelf.Query named =
+                new JobShelf.Query(JobShelf.Stage.ENDED, failed.user().name(), "AIL", 0, 0, 9);
+        assertThat(history.ended(named, NOW)).containsExactly(failed);
+        assertThat(history.countEnded(named, NOW)).isOne();
+        assertThat(
+                        history.countEnded(
+                                new JobShelf.Query(JobShelf.Stage.ENDED, "", "f%", 0, 0, 9), NOW))
+                .isZero();
         assertThat(history.steps(List.of(1L, 2L)))
                 .containsExactly(history.step(step).orElseThrow());
         assertThat(history.leases(NOW, 9)).hasSize(1).isEqualTo(history.leasesAfter(0, NOW, 9));

@@ -67,6 +67,11 @@ public final class AnswerText {
         return verdict.name().toLowerCase(Locale.ROOT);
     }
 
+    /** How a suggestion differs from the request: "a ConnectX-5 NIC instead". */
+    public static String change(Suggestion suggestion) {
+        return Remarks.change(suggestion);
+    }
+
     /** One line without a newline, for the queue's reason column or a list of answers. */
     public String line() {
         return reasons.map(Reasons::line).orElseGet(this::headline);
@@ -96,7 +101,8 @@ public final class AnswerText {
                 + answer.placement().map(this::picture).orElse("");
     }
 
-    private List<String> details() {
+    /** The sentences that follow the headline. */
+    public List<String> details() {
         List<String> sentences = new ArrayList<>(reasons.map(Reasons::details).orElse(List.of()));
         timeline.ifPresent(
                 known ->
@@ -110,7 +116,7 @@ public final class AnswerText {
         return assessment;
     }
 
-    Optional<String> shorterFlag() {
+    public Optional<String> shorterFlag() {
         return shorterTime.map(limit -> "--time=" + Durations.print(limit));
     }
 
@@ -124,7 +130,7 @@ public final class AnswerText {
                                 .map(plan -> known.exact(plan.start())));
     }
 
-    List<String> notes() {
+    public List<String> notes() {
         List<String> notes = new ArrayList<>();
         answer.notes().forEach(note -> notes.add(Remarks.note(note)));
         answer.placement().ifPresent(placement -> notes.addAll(Fablib.notes(view, placement)));
@@ -135,7 +141,7 @@ public final class AnswerText {
         return notes;
     }
 
-    private String headline() {
+    public String headline() {
         if (barrier.isPresent()) {
             String detail = Texts.printable(barrier.get().detail());
             return detail.substring(0, 1).toUpperCase(Locale.ROOT) + detail.substring(1) + ".";

@@ -7,6 +7,7 @@ import dev.berth.formats.flags.Flag;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Spelling;
+import dev.berth.placement.request.Request;
 import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
@@ -132,7 +133,21 @@ public final class JobFlags {
                     .<Flag>flatMap(Collection::stream)
                     .toList();
 
+    private static final Set<String> DECIDING =
+            Set.of("time", "account", "qos", "reservation", "nice");
+
     private JobFlags() {}
+
+    /** Whether the flag bears on where and when a job would start. */
+    public static boolean decides(Flag flag) {
+        return RequestFlags.FLAGS.contains(flag) || DECIDING.contains(flag.name());
+    }
+
+    /** The job that a dry run of these flags tries. */
+    public static JobSpec asking(Request request, Arguments arguments, Instant now, ZoneId zone) {
+        return JobSpec.asking(request, timeLimit(arguments), labels(arguments))
+                .withConditions(conditions(arguments, now, zone));
+    }
 
     /** {@link #FLAGS} after a command's own, which keep their names and letters. */
     public static List<Flag> after(Flag... own) {

@@ -1,7 +1,6 @@
-package dev.berth.cli.command;
+package dev.berth.formats.answer;
 
 import dev.berth.placement.answer.Verdict;
-import dev.berth.protocol.ControllerClient;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.ledger.Claim;
@@ -11,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** The time limit with which a job that waits for a booking would start before it. */
 public final class ShorterTime {
@@ -23,7 +23,9 @@ public final class ShorterTime {
 
     /** The longest of those tried to which the controller answers "now". */
     public static Optional<Duration> find(
-            ControllerClient controller, JobSpec spec, Allocator.Assessment assessment) {
+            BiFunction<JobSpec, Boolean, Allocator.Assessment> assess,
+            JobSpec spec,
+            Allocator.Assessment assessment) {
         if (assessment.answer().verdict() != Verdict.LATER || assessment.time().isEmpty()) {
             return Optional.empty();
         }
@@ -38,10 +40,7 @@ public final class ShorterTime {
                 .sorted(Comparator.reverseOrder())
                 .filter(
                         limit ->
-                                controller
-                                                .assess(
-                                                        spec.withTimeLimit(Optional.of(limit)),
-                                                        true)
+                                assess.apply(spec.withTimeLimit(Optional.of(limit)), true)
                                                 .answer()
                                                 .verdict()
                                         == Verdict.NOW)

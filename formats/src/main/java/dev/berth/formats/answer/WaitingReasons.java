@@ -1,8 +1,7 @@
-package dev.berth.cli.status;
+package dev.berth.formats.answer;
 
-import dev.berth.formats.answer.AnswerText;
 import dev.berth.placement.answer.Verdict;
-import dev.berth.protocol.ControllerClient;
+import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.State;
@@ -13,19 +12,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
  * Why jobs wait, for one report. An explanation is a search, so only the first job of each shape is
  * asked about, and only so many shapes.
  */
 public final class WaitingReasons {
-    static final int MAX_SHAPES = 20;
+    public static final int MAX_SHAPES = 20;
 
-    private final ControllerClient controller;
+    private final LongFunction<Optional<Allocator.Assessment>> assess;
     private final Map<List<Object>, Optional<String>> lines = new HashMap<>();
 
-    public WaitingReasons(ControllerClient controller) {
-        this.controller = controller;
+    /** {@code assess} asks the controller about one waiting job. */
+    public WaitingReasons(LongFunction<Optional<Allocator.Assessment>> assess) {
+        this.assess = assess;
     }
 
     /** One line; empty if the job does not wait, or is past the limit. */
@@ -42,8 +43,7 @@ public final class WaitingReasons {
         Optional<String> line = lines.getOrDefault(shape, Optional.empty());
         if (!lines.containsKey(shape) && lines.size() < MAX_SHAPES) {
             line =
-                    controller
-                            .assessBriefly(job.id())
+                    assess.apply(job.id())
                             .map(
                                     assessment ->
                                             assessment.answer().verdict() == Verdict.NOW
@@ -56,9 +56,9 @@ public final class WaitingReasons {
     }
 
     /** The planned starts that have a date, by job. */
-    public static Map<Long, Claim> datedPlans(ControllerClient controller) {
+    public static Map<Long, Claim> datedPlans(List<Claim> all) {
         Map<Long, Claim> plans = new HashMap<>();
-        for (Claim plan : controller.policy().plans()) {
+        for (Claim plan : all) {
             if (plan.isDated() && plan.holder() instanceof Holder.OfPlan(long id)) {
                 plans.put(id, plan);
             }

@@ -1,10 +1,10 @@
-package dev.berth.cli.project;
+package dev.berth.protocol;
 
 import com.google.common.collect.Comparators;
 
-import dev.berth.protocol.GpuRun;
 import dev.berth.scheduler.policy.Account;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -15,14 +15,14 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 
 /** GPU-hours in a period, added up by some of user, project and model. */
-final class UsageTotals {
+public final class UsageTotals {
     /** What rows are told apart by. */
-    enum Key {
+    public enum Key {
         USER,
         PROJECT,
         MODEL;
 
-        String word() {
+        public String word() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
@@ -32,10 +32,10 @@ final class UsageTotals {
      *
      * @param measured the part of the allocated hours whose use is known
      */
-    record Hours(double allocated, double measured, double used, double leased) {
+    public record Hours(double allocated, double measured, double used, double leased) {
         static final Hours NONE = new Hours(0, 0, 0, 0);
 
-        Hours plus(Hours other) {
+        public Hours plus(Hours other) {
             return new Hours(
                     allocated + other.allocated,
                     measured + other.measured,
@@ -43,7 +43,7 @@ final class UsageTotals {
                     leased + other.leased);
         }
 
-        boolean isUseKnown() {
+        public boolean isUseKnown() {
             return measured > 0 || allocated == 0;
         }
     }
@@ -53,13 +53,34 @@ final class UsageTotals {
     private final Map<List<String>, Hours> rows =
             new TreeMap<>(Comparators.lexicographical(Comparator.<String>naturalOrder()));
 
-    UsageTotals(Period period, List<Key> keys) {
+    public UsageTotals(Period period, List<Key> keys) {
         this.period = period;
         this.keys = List.copyOf(keys);
     }
 
+    /** Adds up all that the controller knows of the period. */
+    public static UsageTotals read(ControllerClient controller, Period period, List<Key> keys) {
+        UsageTotals totals = new UsageTotals(period, keys);
+        Instant since = period.since();
+        Map<Long, Double> used = controller.policy().usedGpuSeconds(since);
+        controller
+                .usage()
+                .forEachJob(
+                        since,
+                        runs -> {
+                            Double seconds = used.get(runs.getFirst().id());
+                            totals.addJob(
+                                    runs,
+                                    seconds == null
+                                            ? OptionalDouble.empty()
+                                            : OptionalDouble.of(seconds));
+                        });
+        controller.usage().forEachLease(since, totals::addLease);
+        return totals;
+    }
+
     /** All the runs of one job. Use is known only of the latest, in sum, and is spread over it. */
-    void addJob(List<GpuRun> runs, OptionalDouble usedSeconds) {
+    public void addJob(List<GpuRun> runs, OptionalDouble usedSeconds) {
         for (int at = 0; at < runs.size(); at++) {
             GpuRun run = runs.get(at);
             boolean measured = at == runs.size() - 1 && usedSeconds.isPresent();
@@ -80,7 +101,7 @@ final class UsageTotals {
         }
     }
 
-    void addLease(GpuRun lease) {
+    public void addLease(GpuRun lease) {
         lease.gpus()
                 .forEach(
                         (model, cards) ->
@@ -111,15 +132,15 @@ final class UsageTotals {
         }
     }
 
-    List<Key> keys() {
+    public List<Key> keys() {
         return keys;
     }
 
-    Map<List<String>, Hours> rows() {
+    public Map<List<String>, Hours> rows() {
         return Collections.unmodifiableMap(rows);
     }
 
-    Hours total() {
+    public Hours total() {
         return rows.values().stream().reduce(Hours.NONE, Hours::plus);
     }
 }
