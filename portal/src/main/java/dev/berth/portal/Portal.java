@@ -4,6 +4,7 @@ import dev.berth.portal.api.Health;
 import dev.berth.portal.pages.CalendarSection;
 import dev.berth.portal.pages.HardwarePages;
 import dev.berth.portal.pages.LeaseSection;
+import dev.berth.portal.pages.WorkSection;
 import dev.berth.portal.web.Backend;
 import dev.berth.portal.web.Problem;
 import dev.berth.portal.web.Routes;
@@ -63,6 +64,7 @@ public final class Portal implements AutoCloseable {
         // Pages of hardware.
         sections.add(new HardwarePages());
         // Pages of work.
+        sections.add(new WorkSection());
 
         // Pages of time.
         sections.add(new CalendarSection());

@@ -30,8 +30,11 @@ public final class LogText {
 
     /** A progress bar draws itself again after each carriage return, and only the last counts. */
     private static String line(String raw) {
-        String last = Stream.of(raw.split("\r", -1)).reduce("", (earlier, later) -> later.isEmpty() ? earlier : later);
-return Stream.of(last.split("\t", -1)).map(Texts::printable)
-                        .collect(Collectors.joining("\t"));
+        String last =
+                Stream.of(raw.split("\r", -1))
+                        .reduce("", (earlier, later) -> later.isEmpty() ? earlier : later);
+        return Stream.of(last.split("\t", -1))
+                .map(Texts::printable)
+                .collect(Collectors.joining("\t"));
     }
 }
