@@ -72,6 +72,7 @@ final class Access {
                     entry("Controller/ShowCluster", LISTING),
                     entry("Controller/ShowUse", LISTING),
                     entry("Surveys/SurveyHosts", LISTING),
+                    entry("Surveys/SearchHosts", SEARCH),
                     entry("Controller/Assess", SEARCH),
                     entry("Controller/Rehearse", SEARCH),
                     entry(

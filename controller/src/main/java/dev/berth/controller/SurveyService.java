@@ -40,6 +40,11 @@ final class SurveyService extends SurveysGrpc.SurveysImplBase {
 
     @Override
     public void surveyHosts(SurveyCall call, StreamObserver<SurveyResult> answer) {
+        Calls.answerNow(answer, () -> survey(call.toBuilder().clearWanted().build()));
+    }
+
+    @Override
+    public void searchHosts(SurveyCall call, StreamObserver<SurveyResult> answer) {
         Calls.answerNow(answer, () -> survey(call));
     }
 

@@ -385,8 +385,11 @@ public final class ControllerClient {
     }
 
     public HostSurvey survey(SurveyCall query) {
+        SurveysGrpc.SurveysBlockingStub surveys = SurveysGrpc.newBlockingStub(stub.getChannel());
         return HostSurvey.decode(
-                call(SurveysGrpc.newBlockingStub(stub.getChannel())::surveyHosts, query));
+                query.hasWanted()
+                        ? call(surveys::searchHosts, query)
+                        : call(surveys::surveyHosts, query));
     }
 
     /** A view of no more hosts than these slots are on. */
