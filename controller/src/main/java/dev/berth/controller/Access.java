@@ -91,6 +91,8 @@ final class Access {
                     entry("Leases/CreateOn", CHANGE),
                     entry("Leases/ShowAgenda", SEARCH),
                     entry("Leases/PageLeases", LISTING),
+                    entry("Overview/WalkJobs", LISTING),
+                    entry("Overview/CountJobs", LISTING),
                     entry("Leases/Renew", CHANGE),
                     entry("Leases/Release", CHANGE),
                     entry("Leases/FindSlots", SEARCH),

@@ -73,9 +73,11 @@ public final class Controller implements AutoCloseable {
                         agents,
                         use,
                         new Intake(loop, allocator, eventLogs, gate, history));
+        OverviewService overview = new OverviewService(loop, history);
         services =
                 List.of(
                         agents.bindService(),
+                        gate.before(overview.bindService()),
                         gate.before(new UsageService(loop, history).bindService()),
                         gate.before(ListJobs.servedBy(commands::list, commands.bindService())),
                         gate.before(new SurveyService(loop, allocator, use).bindService()),
@@ -90,6 +92,7 @@ public final class Controller implements AutoCloseable {
                 event -> {
                     waiters.committed(event);
                     agents.committed(event);
+                    overview.committed(event);
                 },
                 notice -> {
                     notifier.hear(notice, loop.now());

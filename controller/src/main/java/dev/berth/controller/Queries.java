@@ -126,8 +126,7 @@ final class Queries {
         return state.job(id).or(() -> history.job(id)).map(Job::user);
     }
 
-    private JobListing listing(
-            SchedulerState state, List<Job> jobs, List<Step> steps, boolean cutShort) {
+    JobListing listing(SchedulerState state, List<Job> jobs, List<Step> steps, boolean cutShort) {
         return new JobListing(
                 jobs,
                 steps,

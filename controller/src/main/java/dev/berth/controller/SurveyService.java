@@ -18,6 +18,7 @@ import dev.berth.scheduler.lease.Lease;
 import io.grpc.stub.StreamObserver;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -134,6 +135,10 @@ final class SurveyService extends SurveysGrpc.SurveysImplBase {
                         !host.name().toLowerCase(Locale.ROOT).contains(part)
                                 || !(call.getState().isEmpty()
                                         || call.getState().equals(HostUse.state(host, leased))));
+        if (call.hasAfterName()) {
+            hosts.removeIf(host -> host.name().compareTo(call.getAfterName()) <= 0);
+            hosts.sort(Comparator.comparing(HostView::name));
+        }
         if (call.hasWanted()) {
             hosts.removeIf(
                     allocator

@@ -1,6 +1,8 @@
 package dev.berth.portal;
 
+import dev.berth.portal.api.Api;
 import dev.berth.portal.api.Health;
+import dev.berth.portal.api.Metrics;
 import dev.berth.portal.pages.CalendarSection;
 import dev.berth.portal.pages.HardwarePages;
 import dev.berth.portal.pages.LeaseSection;
@@ -72,6 +74,8 @@ public final class Portal implements AutoCloseable {
 
         // For programs.
         sections.add(new Health(backend));
+        sections.add(new Api());
+        sections.add(new Metrics());
 
         return sections;
     }

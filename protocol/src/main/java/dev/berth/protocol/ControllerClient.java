@@ -2,6 +2,8 @@ package dev.berth.protocol;
 
 import com.google.protobuf.ByteString;
 
+import dev.berth.placement.answer.Answer;
+import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.link.LeaderChannel;
@@ -130,6 +132,10 @@ public final class ControllerClient {
 
     public TokenClient tokens() {
         return new TokenClient(stub.getChannel());
+    }
+
+    public OverviewClient overview() {
+        return new OverviewClient(stub.getChannel());
     }
 
     public LeaseClient leases() {
@@ -431,6 +437,33 @@ public final class ControllerClient {
     /** Why a job waits; empty if it does not. */
     public Optional<Allocator.Assessment> assess(long waitingJob) {
         return assess(AssessCall.newBuilder().setWaitingJob(waitingJob));
+    }
+
+    /**
+     * What a job holds, as an answer; empty unless it runs, on hosts that are still in the cluster.
+     */
+    public Optional<Allocator.Assessment> assessStarted(Job job) {
+        return job.placement()
+                .filter(_ -> !job.state().isFinal())
+                .flatMap(
+                        placement -> {
+                            ClusterView hosts = cluster(placement.hostNames());
+                            Answer answer =
+                                    new Answer(
+                                            Verdict.NOW,
+                                            Optional.of(placement),
+                                            List.of(),
+                                            Optional.empty(),
+                                            Optional.empty());
+                            return placement.hostNames().stream().allMatch(hosts::contains)
+                                    ? Optional.of(
+                                            new Allocator.Assessment(
+                                                    hosts.release(placement),
+                                                    job.spec().request(),
+                                                    answer,
+                                                    List.of()))
+                                    : Optional.empty();
+                        });
     }
 
     /** The same without suggestions, for a reason of one line. */

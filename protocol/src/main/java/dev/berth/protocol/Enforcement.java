@@ -6,6 +6,8 @@ import dev.berth.scheduler.Setting;
 
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,11 +59,20 @@ public record Enforcement(String mechanism, Map<Subject, String> gaps) {
         return !gaps.containsKey(subject);
     }
 
+    public List<String> coveredKeys() {
+        return Stream.of(Subject.values()).filter(this::covers).map(Subject::key).toList();
+    }
+
+    public Map<String, String> gapsByKey() {
+        Map<String, String> byKey = new LinkedHashMap<>();
+        gaps.forEach((subject, reason) -> byKey.put(subject.key(), reason));
+        return byKey;
+    }
+
     public EnforcementMessage encode() {
         EnforcementMessage.Builder message =
                 EnforcementMessage.newBuilder().setMechanism(mechanism);
-        gaps.forEach((subject, reason) -> message.putGaps(subject.key(), reason));
-        return message.build();
+        return message.putAllGaps(gapsByKey()).build();
     }
 
     static Enforcement decode(EnforcementMessage message) {

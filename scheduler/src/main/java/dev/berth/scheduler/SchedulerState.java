@@ -163,6 +163,10 @@ public final class SchedulerState {
         return queue.jobs().values();
     }
 
+    public Collection<Job> jobsAfter(long id) {
+        return queue.jobs().tailMap(id, false).values();
+    }
+
     /** The records that hold any of the target's jobs. */
     public List<Job> jobs(JobTarget target) {
         return queue.jobs(target);

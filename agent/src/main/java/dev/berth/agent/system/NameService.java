@@ -28,6 +28,7 @@ public final class NameService {
     private static final int ENTRY_SIZE = 48;
     private static final int ENTRY_ID = 16;
     private static final int PASSWD_GID = 20;
+    private static final int PASSWD_HOME = 32;
 
     private static final int FIRST_STRINGS_SIZE = 16 << 10;
     private static final int MAX_STRINGS_SIZE = 16 << 20;
@@ -42,6 +43,14 @@ public final class NameService {
 
     public static Optional<User> user(long uid) {
         return find(USER_BY_UID, _ -> uid, NameService::user);
+    }
+
+    public static Optional<String> home(long uid) {
+        return find(
+                USER_BY_UID,
+                _ -> uid,
+                entry ->
+                        entry.get(ADDRESS, PASSWD_HOME).reinterpret(MAX_STRINGS_SIZE).getString(0));
     }
 
     public static OptionalLong group(String name) {

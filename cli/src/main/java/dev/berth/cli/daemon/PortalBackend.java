@@ -3,7 +3,9 @@ package dev.berth.cli.daemon;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 
+import dev.berth.agent.system.NameService;
 import dev.berth.controller.Audience;
+import dev.berth.formats.slurm.job.Submitter;
 import dev.berth.portal.web.Backend;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.link.LeaderChannel;
@@ -12,6 +14,7 @@ import dev.berth.scheduler.job.User;
 import io.grpc.Channel;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -20,6 +23,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +35,8 @@ import java.util.concurrent.TimeoutException;
 /** The instance and this machine's files, as the portal may use them. */
 final class PortalBackend implements Backend {
     private static final Duration TIME_TO_READ = Duration.ofSeconds(3);
+
+    private static final int USUAL_UMASK = 0b000_010_010;
 
     private final LeaderChannel channel;
     private final Audience audience;
@@ -52,6 +59,27 @@ final class PortalBackend implements Backend {
     @Override
     public ControllerClient as(User user) {
         return new ControllerClient(channel, user, usesTickets);
+    }
+
+    @Override
+    public Submitter submitter(User user, ZoneId zone) {
+        return new Submitter(
+                NameService.home(user.uid()).orElse("/"),
+                USUAL_UMASK,
+                Map.of(),
+                hostName(),
+                System.getProperty("berth.installation") + "/bin",
+                zone);
+    }
+
+    private static String hostName() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname"))
+                    .strip()
+                    .replaceFirst("\\..*", "");
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     @Override

@@ -10,19 +10,14 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.job.BatchScript;
-import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.slurm.job.ScriptFlags;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.NativeText;
-import dev.berth.scheduler.job.JobArray;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Outcome;
-import dev.berth.scheduler.job.Program;
-import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
-import dev.berth.scheduler.job.Streams;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -72,12 +67,11 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                     dialect == Dialect.BERTH ? ExitStatus.BAD_INPUT : ExitStatus.FAILURE);
         }
         Arguments flags = given.over(BatchScript.directives(script, name, parser));
-        if (!flags.has(ScriptFlags.IGNORE_PBS) && BatchScript.hasOnlyForeignDirectives(script)) {
-            throw new CommandFailure(
-                    name
-                            + " has #PBS or #BSUB lines, which Berth does not read. Write them as"
-                            + " #SBATCH lines, or give --ignore-pbs to run without them");
-        }
+        ScriptFlags.foreign(script, name, flags)
+                .ifPresent(
+                        why -> {
+                            throw new CommandFailure(why);
+                        });
         return new BatchJob(script, flags, operands.isEmpty() ? List.of("sbatch") : operands);
     }
 
@@ -90,39 +84,13 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
 
     /** The job as the controller is to be given it. */
     public JobSpec spec(Caller caller, Dialect dialect) {
-        Optional<JobArray> array = JobFlags.array(flags);
-        String output =
-                JobFlags.file(flags, JobFlags.OUTPUT)
-                        .orElse(
-                                (dialect == Dialect.BERTH ? "berth-" : "slurm-")
-                                        + (array.isPresent() ? "%A_%a.out" : "%j.out"));
-        Streams streams =
-                new Streams(
-                        JobFlags.file(flags, JobFlags.INPUT).orElse("/dev/null"),
-                        output,
-                        JobFlags.file(flags, JobFlags.ERROR).orElse(output),
-                        JobFlags.appends(flags),
-                        false);
-        Program program =
-                new Program(
+        return JobEnvironment.of(caller)
+                .batchJob(
+                        flags,
+                        BatchFlags.request(caller, flags),
                         arguments,
-                        "",
-                        "",
-                        JobFlags.directory(flags, caller.directory()),
-                        caller.umask(),
-                        streams,
-                        false,
-                        Setup.ofLimits(JobFlags.limits(flags, caller.limits()))
-                                .in(JobFlags.image(flags)));
-        return new JobSpec(
-                JobFlags.name(flags, arguments.getFirst()),
-                BatchFlags.request(caller, flags),
-                JobFlags.timeLimit(flags),
-                program,
-                JobFlags.labels(flags),
-                JobFlags.conditions(flags, Instant.now(), caller.timeZone()),
-                array,
-                List.of());
+                        dialect == Dialect.BERTH ? "berth" : "slurm",
+                        Instant.now());
     }
 
     /** Returns once the job is on disk. */
@@ -133,10 +101,7 @@ public record BatchJob(String script, Arguments flags, List<String> arguments) {
                 flags.value(ScriptFlags.EXPORT_FILE, path -> variables(caller, path))
                         .orElseGet(caller::environment);
         Map<String, String> environment =
-                JobEnvironment.forJob(caller, flags, spec.request(), inherited);
-        flags.value(JobFlags.EXPORT)
-                .filter(list -> !list.isEmpty())
-                .ifPresent(list -> environment.put("SLURM_EXPORT_ENV", list));
+                JobEnvironment.of(caller).batchVariables(flags, spec.request(), inherited);
         return dialect.accepted(
                 controller.submit(spec, NativeText.encode(script), environment), false);
     }

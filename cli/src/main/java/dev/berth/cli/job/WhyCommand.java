@@ -12,10 +12,7 @@ import dev.berth.formats.answer.ObstacleText;
 import dev.berth.formats.answer.ShorterTime;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.FlagParser;
-import dev.berth.placement.answer.Answer;
 import dev.berth.placement.answer.Verdict;
-import dev.berth.placement.view.ClusterView;
-import dev.berth.placement.view.Placement;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
@@ -53,8 +50,7 @@ public final class WhyCommand extends FlaggedCommand {
         Job job = Collections.min(JobIds.find(listing, target), Comparator.comparing(Job::state));
         Optional<Obstacle> obstacle = listing.obstacle(job);
         if (obstacle.isPresent()) {
-            Verdict verdict =
-                    obstacle.get() == Obstacle.DEPENDENCY_NEVER_MET ? Verdict.NEVER : Verdict.LATER;
+            Verdict verdict = ObstacleText.verdict(obstacle.get());
             String why = ObstacleText.line(job, obstacle.get(), caller.timeZone());
             caller.print(
                     (arguments.has(CommonFlags.JSON)
@@ -86,21 +82,17 @@ public final class WhyCommand extends FlaggedCommand {
         if (job.state().isFinal()) {
             throw new CommandFailure("job " + id + " has ended; see how with: berth jobs " + id);
         }
-        Placement placement = job.placement().orElseThrow();
-        ClusterView hosts = controller.cluster(placement.hostNames());
-        if (!placement.hostNames().stream().allMatch(hosts::contains)) {
-            throw new CommandFailure(
-                    "job " + id + " is running on hosts that have left the cluster");
-        }
+        Allocator.Assessment given =
+                controller
+                        .assessStarted(job)
+                        .orElseThrow(
+                                () ->
+                                        new CommandFailure(
+                                                "job "
+                                                        + id
+                                                        + " is running on hosts that have left the"
+                                                        + " cluster"));
         Dialect.BERTH.say(caller, "job " + id + " is running");
-        Answer answer =
-                new Answer(
-                        Verdict.NOW,
-                        Optional.of(placement),
-                        List.of(),
-                        Optional.empty(),
-                        Optional.empty());
-        return new Allocator.Assessment(
-                hosts.release(placement), job.spec().request(), answer, List.of());
+        return given;
     }
 }

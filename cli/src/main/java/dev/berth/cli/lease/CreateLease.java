@@ -10,6 +10,7 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.lease.LeaseFlags;
 import dev.berth.formats.lease.LeaseJson;
+import dev.berth.formats.lease.LeaseQuestions;
 import dev.berth.formats.lease.LeaseText;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Moments;
@@ -19,7 +20,6 @@ import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobQuery;
-import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SlotSearch;
 import dev.berth.scheduler.job.Job;
@@ -28,7 +28,6 @@ import dev.berth.scheduler.lease.LeaseSpec;
 import dev.berth.scheduler.lease.Slot;
 
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -36,9 +35,6 @@ import java.util.stream.Stream;
 
 /** {@code berth lease create}. */
 final class CreateLease extends DescribingCommand {
-    private static final Set<Refusal> EXPLAINED =
-            EnumSet.of(Refusal.NO_SLOT, Refusal.UNPLACEABLE, Refusal.PERMISSION);
-
     private final Instance instance;
 
     CreateLease(Instance instance) {
@@ -77,9 +73,7 @@ final class CreateLease extends DescribingCommand {
                     "a lease needs a name, as in: berth lease create demo --gpus=1 --time=6h");
         }
         Reply reply = controller.leases().create(spec);
-        if (reply instanceof Reply.Refused refusal
-                && !spec.maintenance()
-                && EXPLAINED.contains(refusal.reason())) {
+        if (LeaseQuestions.isForWantOfHardware(spec, reply)) {
             SlotSearch.Result result = controller.leases().slots(spec, 1);
             if (result.obstacle().isPresent()) {
                 return explain(caller, flags, controller, spec, result);

@@ -1,5 +1,6 @@
 package dev.berth.cli.status;
 
+import dev.berth.formats.answer.HostsJson;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.host.HostUse;
 import dev.berth.formats.text.Texts;
@@ -22,21 +23,15 @@ record HostEnforcement(Cluster cluster, Map<String, Enforcement> reported) {
         return Enforcement.on(host, cluster, reported);
     }
 
-    void write(JsonGenerator json, String host) {
-        Enforcement enforcement = on(host);
-        json.writeObjectPropertyStart("confinement");
-        if (!enforcement.mechanism().isEmpty()) {
-            json.writeStringProperty("mechanism", enforcement.mechanism());
-        }
-        json.writeArrayPropertyStart("enforced");
-        enforced(enforcement).forEach(subject -> json.writeString(subject.key()));
-        json.writeEndArray();
-        json.writeObjectPropertyStart("not_enforced");
-        enforcement
-                .gaps()
-                .forEach((subject, reason) -> json.writeStringProperty(subject.key(), reason));
-        json.writeEndObject();
-        json.writeEndObject();
+    /** The whole host, with what it enforces. */
+    void write(JsonGenerator json, HostUse host) {
+        Enforcement enforcement = on(host.view().name());
+        HostsJson.write(
+                json,
+                host,
+                enforcement.mechanism(),
+                enforcement.coveredKeys(),
+                enforcement.gapsByKey());
     }
 
     /** A few lines for each set of hosts that are alike. */

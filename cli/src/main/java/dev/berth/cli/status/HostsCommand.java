@@ -14,11 +14,8 @@ import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.placement.view.ClusterView;
-import dev.berth.placement.view.HostView;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobQuery;
-
-import tools.jackson.core.JsonGenerator;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -83,7 +80,7 @@ public final class HostsCommand implements Command {
                                                     json,
                                                     "hosts",
                                                     hosts,
-                                                    host -> write(json, host, enforcement)))
+                                                    host -> enforcement.write(json, host)))
                             + "\n");
         } else {
             caller.print(
@@ -93,57 +90,5 @@ public final class HostsCommand implements Command {
                                     + enforcement.text(hosts));
         }
         return ExitStatus.DONE;
-    }
-
-    private static void write(JsonGenerator json, HostUse host, HostEnforcement enforcement) {
-        HostView view = host.view();
-        json.writeStringProperty("name", view.name());
-        json.writeStringProperty("state", host.state());
-
-        json.writeNumberProperty("cpus", view.capacity().cpus().size());
-        json.writeNumberProperty("free_cpus", host.free().cpus().size());
-        json.writeNumberProperty("memory_mib", view.capacity().memoryMib());
-        json.writeNumberProperty("free_memory_mib", host.free().memoryMib());
-        enforcement.write(json, view.name());
-        JsonWriter.objects(
-                json,
-                "devices",
-                host.devices(),
-                device -> {
-                    json.writeStringProperty("name", device.name());
-                    json.writeStringProperty("kind", device.kind());
-                    json.writeStringProperty("model", device.label());
-                    json.writeNumberProperty("free", device.fraction(view.freeUnits(device)));
-                });
-        JsonWriter.objects(
-                json,
-                "jobs",
-                host.holdings(),
-                held -> {
-                    json.writeNumberProperty("id", held.job().id());
-                    json.writeStringProperty("user", held.job().user().name());
-                    JobsJson.write(json, held.resources());
-                });
-        if (!host.leases().isEmpty()) {
-            JsonWriter.objects(
-                    json,
-                    "leases",
-                    host.leases(),
-                    part -> {
-                        json.writeStringProperty("name", part.lease().name());
-                        json.writeStringProperty("user", part.lease().owner().name());
-                        JobsJson.write(json, part.resources());
-                    });
-        }
-        JsonWriter.objects(
-                json,
-                "out_of_service",
-                view.outages(),
-                outage -> {
-                    if (!outage.isWholeHost()) {
-                        json.writeStringProperty("device", outage.device());
-                    }
-                    json.writeStringProperty("reason", outage.reason());
-                });
     }
 }

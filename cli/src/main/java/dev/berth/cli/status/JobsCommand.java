@@ -9,7 +9,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.cli.job.JobIds;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.JobText;
-import dev.berth.formats.answer.ObstacleText;
+import dev.berth.formats.answer.JobsJson;
 import dev.berth.formats.answer.Timeline;
 import dev.berth.formats.answer.WaitingReasons;
 import dev.berth.formats.answer.Words;
@@ -23,7 +23,6 @@ import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Job;
-import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.ledger.Claim;
 
 import java.time.Duration;
@@ -99,23 +98,19 @@ public final class JobsCommand implements Command {
                                                                 target ->
                                                                         target.jobs().touches(job)))
                         .toList();
-        WaitingReasons shapes = new WaitingReasons(controller::assessBriefly);
-        Function<Job, Optional<String>> reasons =
-                job ->
-                        listing.obstacle(job)
-                                .map(
-                                        obstacle ->
-                                                ObstacleText.line(job, obstacle, caller.timeZone()))
-                                .or(() -> shapes.line(job));
-        Timeline timeline = new Timeline(listing.now(), caller.timeZone());
-        Map<Long, Claim> plans =
-                jobs.stream().anyMatch(job -> job.state() == State.PENDING)
-                        ? WaitingReasons.datedPlans(controller.policy().plans())
-                        : Map.of();
+        JobsJson report =
+                JobsJson.of(
+                        jobs,
+                        new Timeline(listing.now(), caller.timeZone()),
+                        listing::obstacle,
+                        new WaitingReasons(controller::assessBriefly),
+                        controller.policy()::plans);
         if (arguments.has(CommonFlags.JSON)) {
-            caller.print(JobsJson.write(jobs, timeline, reasons, plans) + "\n");
+            caller.print(report.list(jobs) + "\n");
         } else if (!jobs.isEmpty()) {
-            caller.print(table(jobs, timeline, reasons, plans).render(caller.terminalColumns()));
+            caller.print(
+                    table(jobs, report.timeline(), report.reasons(), report.plans())
+                            .render(caller.terminalColumns()));
         } else if (ids.isEmpty()) {
             caller.print(
                     (users.isEmpty()

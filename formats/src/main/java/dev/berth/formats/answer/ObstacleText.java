@@ -4,6 +4,7 @@ import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.slurm.job.DependencyText;
 import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.text.Durations;
+import dev.berth.placement.answer.Verdict;
 import dev.berth.scheduler.job.ArrayPart;
 import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Dependencies;
@@ -87,5 +88,9 @@ public final class ObstacleText {
             case AFTER_CORRESPONDING -> "the same index of " + job + " to succeed";
             case SINGLETON -> "earlier jobs of its name to end";
         };
+    }
+
+    public static Verdict verdict(Obstacle obstacle) {
+        return obstacle == Obstacle.DEPENDENCY_NEVER_MET ? Verdict.NEVER : Verdict.LATER;
     }
 }

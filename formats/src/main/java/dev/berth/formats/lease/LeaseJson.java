@@ -71,14 +71,14 @@ public record LeaseJson(ClusterView view, ZoneId zone) {
 
     /** {@code all} gives its place in line. */
     public String lease(Lease lease, List<Lease> all) {
-        return line(json -> lease(json, lease, all));
+        return line(json -> write(json, lease, all));
     }
 
     /** With some jobs, by id, under this key. */
     public String lease(Lease lease, List<Lease> all, String key, List<Job> jobs) {
         return line(
                 json -> {
-                    lease(json, lease, all);
+                    write(json, lease, all);
                     json.writeArrayPropertyStart(key);
                     jobs.forEach(job -> json.writeNumber(job.id()));
                     json.writeEndArray();
@@ -89,10 +89,11 @@ public record LeaseJson(ClusterView view, ZoneId zone) {
         return line(
                 json ->
                         JsonWriter.objects(
-                                json, "leases", leases, lease -> lease(json, lease, leases)));
+                                json, "leases", leases, lease -> write(json, lease, leases)));
     }
 
-    private void lease(JsonGenerator json, Lease lease, List<Lease> all) {
+    /** Adds the lease to an open object. */
+    public void write(JsonGenerator json, Lease lease, List<Lease> all) {
         LeaseSpec spec = lease.spec();
         json.writeStringProperty("name", lease.name());
         json.writeStringProperty("state", LeaseText.state(lease));

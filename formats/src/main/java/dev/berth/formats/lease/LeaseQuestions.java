@@ -7,6 +7,8 @@ import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Moments;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.scheduler.Refusal;
+import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SlotSearch;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.LeaseSpec;
@@ -16,6 +18,7 @@ import dev.berth.scheduler.lease.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -110,5 +113,13 @@ public final class LeaseQuestions {
     public static Duration renewedUntil(Lease lease, String end, Instant now, ZoneId zone) {
         return Duration.between(
                 lease.slot().map(Slot::start).orElse(now), Moments.parseNext(end, now, zone));
+    }
+
+    /** Whether a booking was refused in a way that a search for slots can explain. */
+    public static boolean isForWantOfHardware(LeaseSpec spec, Reply reply) {
+        return reply instanceof Reply.Refused refusal
+                && !spec.maintenance()
+                && EnumSet.of(Refusal.NO_SLOT, Refusal.UNPLACEABLE, Refusal.PERMISSION)
+                        .contains(refusal.reason());
     }
 }

@@ -30,4 +30,11 @@ public final class Trees {
         }
         return builder.root().filter(root -> root.shape() != Node.Shape.NOTHING);
     }
+
+    /** The same for what must be JSON. */
+    public static Optional<Node> readJson(String text, String file) {
+        TreeBuilder builder = new TreeBuilder(file, "", _ -> {});
+        JsonEvents.feed(text, builder);
+        return builder.root();
+    }
 }

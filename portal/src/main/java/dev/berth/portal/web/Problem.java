@@ -18,8 +18,16 @@ import java.util.Map;
 public final class Problem extends RuntimeException {
     private final HttpStatus status;
 
+    private final String answer;
+
     public Problem(HttpStatus status, String detail) {
+        this(status, detail, "");
+    }
+
+    /** {@code answer} is the allocator's, as a JSON object for programs; empty for none. */
+    public Problem(HttpStatus status, String detail, String answer) {
         super(detail, null, false, false);
+        this.answer = answer;
         this.status = status;
     }
 
@@ -72,10 +80,14 @@ public final class Problem extends RuntimeException {
     /** As RFC 9457 has it. */
     public String json() {
         return JsonWriter.object(
-                json ->
-                        json.writeStringProperty("type", "about:blank")
-                                .writeStringProperty("title", status.getMessage())
-                                .writeNumberProperty("status", status.getCode())
-                                .writeStringProperty("detail", detail()));
+                json -> {
+                    json.writeStringProperty("type", "about:blank")
+                            .writeStringProperty("title", status.getMessage())
+                            .writeNumberProperty("status", status.getCode())
+                            .writeStringProperty("detail", detail());
+                    if (!answer.isEmpty()) {
+                        json.writeName("answer").writeRawValue(answer);
+                    }
+                });
     }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** What --export lets through of the submitter's variables. */
 final class Exports {
@@ -14,6 +15,11 @@ final class Exports {
     private static final String PLAIN_PATH = "/usr/local/bin:/usr/bin:/bin";
 
     private Exports() {}
+
+    static Map<String, String> ofLogin(String user, String home) {
+        return new TreeMap<>(
+                Map.of("HOME", home, "USER", user, "LOGNAME", user, "PATH", PLAIN_PATH));
+    }
 
     static Map<String, String> apply(String list, Map<String, String> submitters) {
         List<String> items = items(list);

@@ -247,6 +247,11 @@ public final class JobFlags {
                 arguments.value(EXPORT).filter(list -> !list.isEmpty()).orElse("ALL"), submitters);
     }
 
+    /** The variables of a submitter who has no process; more may be added to the map. */
+    public static Map<String, String> loginVariables(String user, String home) {
+        return Exports.ofLogin(user, home);
+    }
+
     /** Those of the submitter's limits that the job is to have. */
     public static Map<Setup.Limit, Long> limits(
             Arguments arguments, Map<Setup.Limit, Long> submitters) {

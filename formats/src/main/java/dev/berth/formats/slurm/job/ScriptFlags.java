@@ -1,8 +1,10 @@
 package dev.berth.formats.slurm.job;
 
+import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The flags of a batch job, beyond those of every job. */
@@ -36,5 +38,15 @@ public final class ScriptFlags {
                                         HOST_FILE,
                                         IGNORE_PBS))
                         .toArray(Flag[]::new));
+    }
+
+    /** Why the script must not run as it is, if it speaks only to another scheduler. */
+    public static Optional<String> foreign(String script, String name, Arguments flags) {
+        return flags.has(IGNORE_PBS) || !BatchScript.hasOnlyForeignDirectives(script)
+                ? Optional.empty()
+                : Optional.of(
+                        name
+                                + " has #PBS or #BSUB lines, which Berth does not read. Write them"
+                                + " as #SBATCH lines, or give --ignore-pbs to run without them");
     }
 }

@@ -1,15 +1,15 @@
-package dev.berth.cli.status;
+package dev.berth.formats.answer;
 
-import dev.berth.formats.answer.JobText;
-import dev.berth.formats.answer.Timeline;
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Obstacle;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Progress;
+import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.ledger.Claim;
 
 import tools.jackson.core.JsonGenerator;
@@ -18,43 +18,62 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** What {@code berth jobs --json} prints. What a job does not have yet is left out. */
-final class JobsJson {
-    private JobsJson() {}
+/**
+ * Jobs as {@code berth jobs --json} and the API give them. What a job does not have yet is left
+ * out.
+ *
+ * @param reasons why a job waits, in one line
+ * @param plans the planned starts that have a date, by job
+ */
+public record JobsJson(
+        Timeline timeline, Function<Job, Optional<String>> reasons, Map<Long, Claim> plans) {
+    /** Those that a job can be in. */
+    public static final List<State> STATES =
+            Stream.of(State.values()).filter(state -> state != State.REQUEUED).toList();
 
-    static String write(
+    /** The plans are asked for only if one of the jobs waits. */
+    public static JobsJson of(
             List<Job> jobs,
             Timeline timeline,
-            Function<Job, Optional<String>> reasons,
-            Map<Long, Claim> plans) {
-        return JsonWriter.object(
-                json ->
-                        JsonWriter.objects(
-                                json,
-                                "jobs",
-                                jobs,
-                                job -> {
-                                    write(json, job);
-                                    writeProgress(json, job.progress(), timeline);
-                                    if (!job.spec().lease().isEmpty()) {
-                                        json.writeStringProperty("lease", job.spec().lease());
-                                    }
-                                    if (timeline.isInDoubt(job)) {
-                                        json.writeBooleanProperty("in_doubt", true);
-                                    }
-                                    Optional.ofNullable(plans.get(job.id()))
-                                            .ifPresent(
-                                                    plan ->
-                                                            json.writeStringProperty(
-                                                                    "start",
-                                                                    timeline.exact(plan.start())));
-                                    reasons.apply(job)
-                                            .ifPresent(why -> json.writeStringProperty("why", why));
-                                }));
+            Function<Job, Optional<Obstacle>> obstacles,
+            WaitingReasons shapes,
+            Supplier<List<Claim>> plans) {
+        return new JobsJson(
+                timeline,
+                job ->
+                        obstacles
+                                .apply(job)
+                                .map(obstacle -> ObstacleText.line(job, obstacle, timeline.zone()))
+                                .or(() -> shapes.line(job)),
+                jobs.stream().anyMatch(job -> job.state() == State.PENDING)
+                        ? WaitingReasons.datedPlans(plans.get())
+                        : Map.of());
     }
 
-    private static void write(JsonGenerator json, Job job) {
+    public String list(List<Job> jobs) {
+        return JsonWriter.object(
+                json -> JsonWriter.objects(json, "jobs", jobs, job -> write(json, job)));
+    }
+
+    /** Adds the job to an open object. */
+    public void write(JsonGenerator json, Job job) {
+        writeRequest(json, job);
+        writeProgress(json, job.progress(), timeline);
+        if (!job.spec().lease().isEmpty()) {
+            json.writeStringProperty("lease", job.spec().lease());
+        }
+        if (timeline.isInDoubt(job)) {
+            json.writeBooleanProperty("in_doubt", true);
+        }
+        Optional.ofNullable(plans.get(job.id()))
+                .ifPresent(plan -> json.writeStringProperty("start", timeline.exact(plan.start())));
+        reasons.apply(job).ifPresent(why -> json.writeStringProperty("why", why));
+    }
+
+    private static void writeRequest(JsonGenerator json, Job job) {
         json.writeNumberProperty("id", job.id());
         job.part()
                 .ifPresent(
