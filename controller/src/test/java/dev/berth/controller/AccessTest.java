@@ -232,6 +232,20 @@ final class AccessTest extends ControllerRig {
                                                                 Set.of(),
                                                                 Map.of()))),
                         entry(
+                                "Leases/CreateOn",
+                                () ->
+                                        bo.leases()
+                                                .createOn(
+                                                        new LeaseSpec(
+                                                                "closed",
+                                                                lease.parts(),
+                                                                lease.timing(),
+                                                                false,
+                                                                true,
+                                                                Set.of(),
+                                                                Map.of()),
+                                                        List.of("a"))),
+                        entry(
                                 "Leases/Renew",
                                 () -> bo.leases().renew("anas", Duration.ofMinutes(1))),
                         entry("Leases/Release", () -> bo.leases().release("anas", false)),

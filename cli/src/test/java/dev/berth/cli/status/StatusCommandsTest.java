@@ -111,7 +111,7 @@ class StatusCommandsTest {
                         """);
         assertThat(hosts(site, "n3 --json"))
                 .startsWith(
-                        "{\"hosts\":[{\"name\":\"n3\",\"state\":\"out\",\"cpus\":16,\"free_cpus\":0,")
+                        "{\"hosts\":[{\"name\":\"n3\",\"site\":\"\",\"state\":\"out\",\"cpus\":16,\"free_cpus\":0,")
                 .contains("\"jobs\":[{\"id\":5,\"user\":\"bo\",\"cpus\":[0,8],")
                 .endsWith("\"out_of_service\":[{\"reason\":\"bad fan\"}]}]}\n");
         assertThatThrownBy(() -> hosts(site, "n4")).hasMessageStartingWith("no host is named 'n4'");
