@@ -1,16 +1,13 @@
 # shellcheck shell=bash
 # Finds or installs PostgreSQL's programs, and exports their folder as BERTH_POSTGRES_BIN. The tests
-# start servers of their own with them, and touch no other. Source toolchain.sh first.
+# start servers of their own with them, and touch no other. Source toolchain.sh and clients.sh first.
 
 require_postgres() {
   local cache=${XDG_CACHE_HOME:-${HOME:-}/.cache}/berth/toolchain-$HOSTTYPE
-  local micromamba root=()
+  local micromamba
   _postgres_find && return
-  [[ $(id -u) == 0 ]] || root=(sudo -n)
-  if type -P apt-get >/dev/null && ${root[@]+"${root[@]}"} true 2>/dev/null; then
-    echo "berth: installing PostgreSQL with apt-get"
-    ${root[@]+"${root[@]}"} env DEBIAN_FRONTEND=noninteractive sh -c \
-      'apt-get -qq update; apt-get -qq install -y --no-install-recommends postgresql' || true
+  if can_apt; then
+    apt_install postgresql || true
     _postgres_find && return
   fi
   _toolchain_find_micromamba
