@@ -7,12 +7,14 @@ import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.NetworkSwitch;
 import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.cluster.PlacementPolicy;
 import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.protocol.wire.ClusterMessage;
 import dev.berth.protocol.wire.DefaultsMessage;
 import dev.berth.protocol.wire.NetworkSwitchMessage;
 import dev.berth.protocol.wire.PartitionMessage;
+import dev.berth.protocol.wire.PlacementPolicyCode;
 import dev.berth.protocol.wire.SettingsMessage;
 
 import java.time.Duration;
@@ -21,6 +23,9 @@ import java.util.List;
 
 /** Maps a cluster. Hosts that are alike share their hardware, on the wire and once decoded. */
 public final class ClusterWire {
+    private static final EnumWire<PlacementPolicy, PlacementPolicyCode> POLICY =
+            new EnumWire<>(PlacementPolicy.class, PlacementPolicyCode.class);
+
     private ClusterWire() {}
 
     public static ClusterMessage encode(Cluster cluster) {
@@ -94,6 +99,7 @@ public final class ClusterWire {
                 .setDefaults(encode(settings.defaults()))
                 .setCpusPerIdleGpu(settings.cpusPerIdleGpu())
                 .setMemoryPerIdleGpuMib(settings.memoryPerIdleGpuMib())
+                .setPlacement(POLICY.encode(settings.placement()))
                 .putAllCarried(settings.carried())
                 .build();
     }
@@ -103,6 +109,9 @@ public final class ClusterWire {
                 decode(message.getDefaults()),
                 message.getCpusPerIdleGpu(),
                 message.getMemoryPerIdleGpuMib(),
+                message.getPlacement() == PlacementPolicyCode.PLACEMENT_POLICY_UNSPECIFIED
+                        ? PlacementPolicy.BERTH
+                        : POLICY.decode(message.getPlacement()),
                 message.getCarriedMap());
     }
 

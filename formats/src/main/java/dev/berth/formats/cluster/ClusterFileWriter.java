@@ -10,6 +10,7 @@ import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.NetworkSwitch;
 import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.cluster.PlacementPolicy;
 import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Attribute;
 import dev.berth.placement.hardware.Core;
@@ -244,6 +245,9 @@ public final class ClusterFileWriter {
         }
         json.writeObjectPropertyStart("settings");
         defaults(settings.defaults());
+        text(
+                "placement",
+                settings.placement() == PlacementPolicy.BERTH ? "" : settings.placement().word());
         for (Setting<?> setting : Setting.ALL) {
             Optional.ofNullable(settings.carried().get(setting.name()))
                     .ifPresent(plain -> text(setting.name(), SettingText.write(setting, plain)));

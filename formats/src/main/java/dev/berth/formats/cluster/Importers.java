@@ -10,6 +10,7 @@ import dev.berth.formats.inventory.Importer;
 import dev.berth.formats.nvidia.NvidiaSmiText;
 import dev.berth.formats.nvidia.NvidiaSmiXml;
 import dev.berth.formats.slurm.config.SlurmImporter;
+import dev.berth.formats.traces.AlibabaNodes;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,8 @@ final class Importers {
         all.add(new GraphImporter());
         all.add(new HostListImporter());
         all.add(new WorkerInventoryImporter());
+        // Traces
+        all.add(new AlibabaNodes());
 
         return List.copyOf(all);
     }

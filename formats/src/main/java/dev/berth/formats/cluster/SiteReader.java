@@ -2,6 +2,7 @@ package dev.berth.formats.cluster;
 
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.PlacementPolicies;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;
 import dev.berth.placement.cluster.Cluster;
@@ -43,7 +44,7 @@ final class SiteReader {
     private static final List<String> SWITCH_KEYS = List.of("name", "hosts", "switches");
     private static final List<String> SETTING_KEYS =
             Stream.concat(
-                            Stream.of("defaults", "keep_per_idle_gpu"),
+                            Stream.of("defaults", "placement", "keep_per_idle_gpu"),
                             Setting.ALL.stream().map(Setting::name))
                     .toList();
     private static final List<String> KEPT_KEYS = List.of("cpus", "memory");
@@ -163,6 +164,9 @@ final class SiteReader {
                         kept.map(each -> cpus(each, "cpus")).orElse(earlier.cpusPerIdleGpu()),
                         kept.map(each -> size(each, "memory"))
                                 .orElse(earlier.memoryPerIdleGpuMib()),
+                        fields.optional("placement")
+                                .map(node -> node.read(PlacementPolicies::parse))
+                                .orElse(earlier.placement()),
                         carried);
     }
 

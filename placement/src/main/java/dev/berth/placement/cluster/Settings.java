@@ -19,6 +19,7 @@ public record Settings(
         Defaults defaults,
         int cpusPerIdleGpu,
         long memoryPerIdleGpuMib,
+        PlacementPolicy placement,
         Map<String, String> carried) {
     public static final Settings NONE = new Settings(Defaults.NONE, 0, 0);
 
@@ -32,14 +33,18 @@ public record Settings(
     }
 
     public Settings(Defaults defaults, int cpusPerIdleGpu, long memoryPerIdleGpuMib) {
-        this(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, Map.of());
+        this(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, PlacementPolicy.BERTH, Map.of());
     }
 
     public Settings withCarried(Map<String, String> carried) {
-        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, carried);
+        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, placement, carried);
     }
 
     public Settings withDefaults(Defaults defaults) {
-        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, carried);
+        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, placement, carried);
+    }
+
+    public Settings withPlacement(PlacementPolicy placement) {
+        return new Settings(defaults, cpusPerIdleGpu, memoryPerIdleGpuMib, placement, carried);
     }
 }

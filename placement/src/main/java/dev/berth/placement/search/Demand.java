@@ -3,6 +3,7 @@ package dev.berth.placement.search;
 import dev.berth.placement.answer.Invalid;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.cluster.PlacementPolicy;
 import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
@@ -269,5 +270,12 @@ final class Demand {
 
     private static long times(long count, long mib) {
         return (double) count * mib > Long.MAX_VALUE / 4.0 ? Long.MAX_VALUE / 4 : count * mib;
+    }
+
+    /**
+     * Whether the site's policy takes any devices that meet the request, however they are wired.
+     */
+    boolean ignoresWiring() {
+        return settings().placement() != PlacementPolicy.BERTH;
     }
 }

@@ -49,6 +49,9 @@ final class Fit {
     /** Restates a score, which is in the host's own levels, by link class. */
     static Fit of(
             HostProblem problem, long gpus, List<Integer> others, CorePlan cores, Score score) {
+        if (problem.demand.ignoresWiring()) {
+            return new Fit(gpus, others, cores, 0, new long[0]);
+        }
         Topology topology = problem.topology;
         List<Link> levels = topology.levels();
         long[] quality = new long[2 * LINKS + 4];

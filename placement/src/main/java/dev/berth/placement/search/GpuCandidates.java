@@ -1,5 +1,6 @@
 package dev.berth.placement.search;
 
+import dev.berth.placement.cluster.PlacementPolicy;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.index.Topology;
 import dev.berth.placement.request.Quantity;
@@ -79,10 +80,15 @@ final class GpuCandidates {
     private double harmOf(int gpu) {
         Device card = topology.gpu(gpu);
         Share share = problem.demand.share();
-        if (share != null && !Bits.has(problem.free.wholeGpus(), gpu)) {
+        if (share != null
+                && problem.demand.settings().placement() != PlacementPolicy.LOWEST_INDEX
+                && !Bits.has(problem.free.wholeGpus(), gpu)) {
             // Below that of any whole card, and least for the tightest fit.
             return card.fraction(problem.free.units(topology.position(gpu)) - share.unitsOf(card))
                     - 1;
+        }
+        if (problem.demand.ignoresWiring()) {
+            return 0;
         }
         // Of cards that break links alike, the larger are kept for jobs that need them.
         double sum = 1e-9 * Math.log1p((double) card.memoryMib());

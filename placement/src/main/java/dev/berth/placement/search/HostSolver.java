@@ -72,7 +72,12 @@ final class HostSolver {
             return Fit.NONE;
         }
         if (problem.part.gpus() > 0) {
-            return new GpuSearch(problem, binding, goal, budget).run(others);
+            return new GpuSearch(
+                            problem,
+                            binding,
+                            problem.demand.ignoresWiring() ? Goal.ANY : goal,
+                            budget)
+                    .run(others);
         }
         List<Integer> devices = others.pick(0, new int[0]);
         long near = 0;

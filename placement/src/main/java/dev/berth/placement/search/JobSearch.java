@@ -1,5 +1,6 @@
 package dev.berth.placement.search;
 
+import dev.berth.placement.cluster.PlacementPolicy;
 import dev.berth.placement.index.HostClass;
 import dev.berth.placement.index.HostIndex;
 import dev.berth.placement.index.Network;
@@ -245,6 +246,10 @@ final class JobSearch {
                             position ->
                                     members.add(new Member(position, entry.capacity(), false))
                                             && members.size() < enough);
+        }
+        if (!roomiestFirst && demand.settings().placement() == PlacementPolicy.LOWEST_INDEX) {
+            members.subList(required.size(), members.size())
+                    .sort(Comparator.comparingInt(Member::position));
         }
         return members;
     }

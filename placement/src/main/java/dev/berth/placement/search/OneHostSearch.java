@@ -36,7 +36,8 @@ final class OneHostSearch {
 
     /** One seat, or none. */
     List<Seat> run(HostIndex index) {
-        mostTies = Limits.hostTies(index.size());
+        mostTies =
+                query.demand().ignoresWiring() ? Integer.MAX_VALUE : Limits.hostTies(index.size());
         List<HostKind> kinds = index.kinds();
         kinds.sort(Comparator.comparingLong(kind -> kind.example().weight()));
         for (HostKind kind : kinds) {

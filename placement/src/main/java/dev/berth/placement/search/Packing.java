@@ -7,6 +7,7 @@ import dev.berth.placement.index.RecentShapes;
 import dev.berth.placement.index.Supply;
 import dev.berth.placement.index.Topology;
 import dev.berth.placement.request.Requirement.Share;
+import dev.berth.placement.view.ClusterView;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,10 +37,14 @@ final class Packing {
     }
 
     private final RecentShapes recent;
+    private final List<HostKind> kinds;
+    private int mostCpus;
+    private int mostGpus;
     private final Map<HostKind, List<Shape>> shapesByKind = new HashMap<>();
 
-    Packing(RecentShapes recent) {
-        this.recent = recent;
+    Packing(ClusterView view) {
+        recent = view.recentShapes();
+        kinds = view.index().fixed().kinds();
     }
 
     /** A seat with its harm, ordered by the whole ranking for one host. */
@@ -72,6 +77,35 @@ final class Packing {
     }
 
     Ranked rank(Demand demand, Seat seat) {
+        return switch (demand.settings().placement()) {
+            case BERTH -> byWaste(demand, seat);
+            case BEST_FIT -> new Ranked(seat, room(seat));
+            case LOWEST_INDEX -> new Ranked(seat, seat.position());
+        };
+    }
+
+    /** The host's free CPUs and GPUs, each as a part of the most that any host has. */
+    private double room(Seat seat) {
+        if (mostCpus == 0) {
+            for (HostKind kind : kinds) {
+                mostCpus = Math.max(mostCpus, Math.max(1, kind.empty().cpus()));
+                mostGpus = Math.max(mostGpus, Math.max(1, kind.empty().usableGpus()));
+            }
+        }
+        Topology topology = seat.kind().topology();
+        double gpus = 0;
+        for (int gpu = 0; gpu < topology.gpuCount(); gpu++) {
+            gpus +=
+                    topology.gpu(gpu)
+                            .fraction(
+                                    Math.max(
+                                            0,
+                                            seat.supply().parts().units(topology.position(gpu))));
+        }
+        return Math.rint(1e9 * ((double) seat.supply().cpus() / mostCpus + gpus / mostGpus));
+    }
+
+    private Ranked byWaste(Demand demand, Seat seat) {
         HostKind kind = seat.kind();
         Topology topology = kind.topology();
         Supply supply = seat.supply();

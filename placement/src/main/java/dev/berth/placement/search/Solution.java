@@ -15,7 +15,7 @@ record Solution(Query query, List<Seat> seats) {
 
     /** The best of a choice's variants, or null if none fits. */
     static @Nullable Solution find(ClusterView view, Plan.Choice choice, Goal goal, Fitter fitter) {
-        Packing packing = new Packing(view.recentShapes());
+        Packing packing = new Packing(view);
         Solution best = null;
         for (Query query : choice.variants()) {
             List<Seat> seats = new JobSearch(view, query, goal, fitter, packing).run();

@@ -18,7 +18,9 @@ public record Waiver(List<Clause> clauses, boolean keptForIdleGpus) {
 
     Settings applyTo(Settings settings) {
         Defaults defaults = applyTo(settings.defaults());
-        return keptForIdleGpus ? new Settings(defaults, 0, 0) : settings.withDefaults(defaults);
+        return keptForIdleGpus
+                ? new Settings(defaults, 0, 0).withPlacement(settings.placement())
+                : settings.withDefaults(defaults);
     }
 
     Defaults applyTo(Defaults defaults) {
