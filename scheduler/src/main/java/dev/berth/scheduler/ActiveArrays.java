@@ -7,6 +7,12 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePSet;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
 /** The records of each array that have not ended. Immutable. */
 record ActiveArrays(PMap<Long, Parts> byArray) {
     static final ActiveArrays NONE = new ActiveArrays(HashTreePMap.empty());
@@ -22,6 +28,33 @@ record ActiveArrays(PMap<Long, Parts> byArray) {
         boolean isFull() {
             return throttle > 0 && started.size() >= throttle;
         }
+    }
+
+    /** None of the jobs has ended. */
+    static ActiveArrays of(List<Job> jobs) {
+        Map<Long, List<Job>> families = new HashMap<>();
+        for (Job job : jobs) {
+            if (job.part().isPresent()) {
+                families.computeIfAbsent(job.family(), _ -> new ArrayList<>()).add(job);
+            }
+        }
+        Map<Long, Parts> byArray = new HashMap<>();
+        families.forEach(
+                (array, records) -> {
+                    TreeSet<Long> waiting = new TreeSet<>();
+                    TreeSet<Long> started = new TreeSet<>();
+                    records.forEach(
+                            job ->
+                                    (job.state() == State.PENDING ? waiting : started)
+                                            .add(job.id()));
+                    byArray.put(
+                            array,
+                            new Parts(
+                                    TreePSet.fromSortedSet(waiting),
+                                    TreePSet.fromSortedSet(started),
+                                    records.getLast().spec().array().orElseThrow().throttle()));
+                });
+        return new ActiveArrays(HashTreePMap.from(byArray));
     }
 
     Parts of(long array) {

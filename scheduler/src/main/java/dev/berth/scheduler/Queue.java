@@ -10,8 +10,12 @@ import org.pcollections.PMap;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +42,37 @@ record Queue(
                 Dependents.NONE,
                 HashTreePMap.empty(),
                 lastJobId);
+    }
+
+    /** The queue that {@link #with} would make of these, none of which has ended. */
+    static Queue of(List<Job> jobs, long lastJobId) {
+        ActiveArrays arrays = ActiveArrays.of(jobs);
+        TreeMap<Long, Job> all = new TreeMap<>();
+        Map<String, List<Job>> competing = new HashMap<>();
+        Map<Long, Backlog> backlogs = new HashMap<>();
+        PMap<String, TreePSet<Long>> inLease = HashTreePMap.empty();
+        Dependents dependents = Dependents.NONE;
+        for (Job job : jobs) {
+            all.put(job.id(), job);
+            if (competes(job) && !arrays.of(job.family()).isFull()) {
+                competing.computeIfAbsent(job.spec().lease(), _ -> new ArrayList<>()).add(job);
+            }
+            backlogs.compute(
+                    job.user().uid(),
+                    (_, backlog) -> (backlog == null ? Backlog.NONE : backlog).plus(job.spec()));
+            inLease = fileInLease(inLease, job, true);
+            dependents = dependents.replace(null, job);
+        }
+        Map<String, WaitingJobs> waiting = new HashMap<>();
+        competing.forEach((scope, some) -> waiting.put(scope, WaitingJobs.of(some)));
+        return new Queue(
+                TreePMap.fromSortedMap(all),
+                TreePMap.from(waiting),
+                inLease,
+                arrays,
+                dependents,
+                HashTreePMap.from(backlogs),
+                Math.max(lastJobId, all.isEmpty() ? 0 : all.lastKey()));
     }
 
     Queue with(Job job) {

@@ -12,7 +12,6 @@ import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.lease.Lease;
-import dev.berth.scheduler.lease.Slot;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.ledger.Ledger;
@@ -22,8 +21,10 @@ import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,6 +38,9 @@ import java.util.stream.Stream;
  * Only {@link #apply} makes a changed one, both while running and when loading from the store.
  */
 public final class SchedulerState {
+    /** The packing policy has long forgotten any before these. */
+    private static final int REMEMBERED_ARRIVALS = 50_000;
+
     private final Queue queue;
     private final TreePMap<StepId, Step> steps;
     private final Ledger ledger;
@@ -363,106 +367,66 @@ public final class SchedulerState {
 
     private SchedulerState with(Job job) {
         Job before = queue.jobs().get(job.id());
-        Ledger claims =
+        Ledger learnt =
                 before == null && !job.state().isFinal()
                         ? ledger.learn(job.spec().request())
                         : ledger;
-        Holder holder = new Holder.OfJob(job.id());
-        Policy charged = policy;
-        if (job.state() == State.PENDING || job.state().isFinal()) {
-            claims = claims.minus(holder);
-            charged = policy.without(holder);
-        } else if (before == null || !claims.has(holder) || !before.end().equals(job.end())) {
-            Claim claim =
-                    new Claim(
-                            holder,
-                            job.placement().orElseThrow(),
-                            job.progress().started().orElseThrow(),
-                            job.end().map(end -> end.plus(Claim.CLEARING)),
-                            Optional.of(job.spec().lease())
-                                    .filter(name -> !name.isEmpty())
-                                    .map(Holder.OfLease::new));
-            claims = claims.minus(holder).plus(claim);
-            charged = claim.parent().isPresent() ? policy : charging(claim, Account.of(job));
-        }
-        return new SchedulerState(
+        return with(
                 queue.with(job),
                 steps,
-                claims,
+                new Holdings(learnt, policy).with(before, job),
                 timers.replace(before, job),
-                health,
-                roster,
-                leases,
-                charged);
+                leases);
+    }
+
+    /**
+     * For loading: as if each job had been applied in turn, but many times faster. This state must
+     * have no jobs yet, and those given must not have ended.
+     */
+    public SchedulerState withJobs(Iterator<Job> loaded) {
+        if (!queue.jobs().isEmpty()) {
+            throw new IllegalStateException("the state has jobs already");
+        }
+        Commons commons = new Commons();
+        List<Job> jobs = new ArrayList<>();
+        loaded.forEachRemaining(job -> jobs.add(commons.share(job)));
+        Holdings holdings = holdings();
+        Timers due = timers;
+        int later = jobs.size();
+        for (Job job : jobs) {
+            if (--later < REMEMBERED_ARRIVALS) {
+                holdings = holdings.with(holdings.ledger().learn(job.spec().request()));
+            }
+            holdings = job.state() == State.PENDING ? holdings : holdings.with(null, job);
+            due = due.replace(null, job);
+        }
+        return with(Queue.of(jobs, queue.lastJobId()), steps, holdings, due, leases);
     }
 
     private SchedulerState with(Lease lease) {
-        Holder holder = new Holder.OfLease(lease.name());
-        Ledger claims = ledger.minus(holder);
-        Policy charged = lease.phase() == Lease.Phase.ENDED ? policy.without(holder) : policy;
-        if (lease.slot().isPresent() && lease.phase() != Lease.Phase.ENDED) {
-            Slot slot = lease.slot().get();
-            Claim claim =
-                    new Claim(
-                            holder,
-                            slot.whole(),
-                            slot.start(),
-                            Optional.of(slot.end().plus(Claim.CLEARING)),
-                            Optional.empty());
-            boolean booked = lease.phase() == Lease.Phase.BOOKED;
-            claims = booked ? claims.book(claim) : claims.plus(claim);
-            charged =
-                    booked || lease.spec().maintenance()
-                            ? policy
-                            : charging(claim, Account.of(lease));
-        }
-        return new SchedulerState(
-                queue,
-                steps,
-                claims,
-                timers,
-                health,
-                roster,
-                leases.with(lease, cluster()),
-                charged);
-    }
-
-    private Policy charging(Claim claim, Account account) {
-        return policy.holds().containsKey(claim.holder())
-                ? policy
-                : policy.holding(
-                        claim.holder(),
-                        new Policy.Hold(
-                                account,
-                                FairShare.weight(ledger.view(), claim.placement()),
-                                claim.start()));
+        return with(queue, steps, holdings().with(lease), timers, leases.with(lease, cluster()));
     }
 
     private SchedulerState with(Step step) {
-        Ledger claims = ledger;
-        Holder holder = new Holder.OfStep(step.id());
-        if (step.state().isFinal()) {
-            claims = claims.minus(holder);
-        } else if (step.placement().isPresent()
-                && step.spec().sharing().books()
-                && !claims.has(holder)) {
-            claims =
-                    claims.plus(
-                            new Claim(
-                                    holder,
-                                    step.placement().get(),
-                                    step.progress().started().orElseThrow(),
-                                    step.deadline(),
-                                    Optional.of(new Holder.OfJob(step.id().job()))));
-        }
-        return new SchedulerState(
+        return with(
                 queue,
                 step.state().isFinal() ? steps.minus(step.id()) : steps.plus(step.id(), step),
-                claims,
+                holdings().with(step),
                 timers.with(step),
-                health,
-                roster,
-                leases,
-                policy);
+                leases);
+    }
+
+    private Holdings holdings() {
+        return new Holdings(ledger, policy);
+    }
+
+    private SchedulerState with(
+            Queue queue,
+            TreePMap<StepId, Step> steps,
+            Holdings holdings,
+            Timers timers,
+            Leases leases) {
+        return new SchedulerState(
+                queue, steps, holdings.ledger(), timers, health, roster, leases, holdings.policy());
     }
 }

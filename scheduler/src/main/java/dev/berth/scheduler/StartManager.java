@@ -30,6 +30,7 @@ final class StartManager {
 
     private final Allocator allocator;
     private final StepManager steps;
+    private final Commons commons = new Commons();
 
     StartManager(Allocator allocator, StepManager steps) {
         this.allocator = allocator;
@@ -42,7 +43,11 @@ final class StartManager {
         Request request = spec.request();
         Job job =
                 DependencyManager.withEligibility(
-                        Job.submitted(change.state().nextJobId(), user, spec, change.now()),
+                        Job.submitted(
+                                change.state().nextJobId(),
+                                commons.share(user),
+                                commons.share(spec),
+                                change.now()),
                         change.now());
         Optional<Reply> refusal = refusal(change, job);
         if (refusal.isPresent()) {
@@ -86,7 +91,7 @@ final class StartManager {
             JobSpec spec =
                     Admission.completed(change.state(), user, each.withArray(Optional.of(array)));
             Job job =
-                    Job.submitted(first, user, spec, change.now())
+                    Job.submitted(first, commons.share(user), commons.share(spec), change.now())
                             .withElements(first + jobs.size(), Indices.of(jobs.size()));
             Optional<Reply> refusal = refusal(change, job);
             if (refusal.isPresent()) {

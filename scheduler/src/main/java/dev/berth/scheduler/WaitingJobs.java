@@ -10,8 +10,12 @@ import org.pcollections.PMap;
 import org.pcollections.TreePSet;
 
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /**
@@ -19,9 +23,11 @@ import java.util.function.UnaryOperator;
  * whose order time does not change. Within a line, jobs that ask alike form a group: if its first
  * cannot start, none of it can, so a pass costs one search a group however long the queue is.
  * Immutable.
+ *
+ * @param shapes how many groups ask for each
  */
-record WaitingJobs(PMap<Payer, Line> lines) {
-    static final WaitingJobs NONE = new WaitingJobs(HashTreePMap.empty());
+record WaitingJobs(PMap<Payer, Line> lines, PMap<Request.Shape, Integer> shapes) {
+    static final WaitingJobs NONE = new WaitingJobs(HashTreePMap.empty(), HashTreePMap.empty());
 
     record Payer(Account account, String quality) {
         static Payer of(Job job) {
@@ -37,10 +43,6 @@ record WaitingJobs(PMap<Payer, Line> lines) {
 
     /** A place in a line: the lower, the sooner. {@code since} is in milliseconds. */
     record Ticket(long since, long family, long id) implements Comparable<Ticket> {
-        private static final Comparator<Ticket> ORDER =
-                Comparator.comparingLong(Ticket::since)
-                        .thenComparingLong(Ticket::family)
-                        .thenComparingLong(Ticket::id);
 
         /** Before all others, so that what is cleared for a job goes to it. */
         private static final long FRONT = Long.MIN_VALUE / 2;
@@ -58,7 +60,12 @@ record WaitingJobs(PMap<Payer, Line> lines) {
 
         @Override
         public int compareTo(Ticket other) {
-            return ORDER.compare(this, other);
+            if (since != other.since) {
+                return Long.compare(since, other.since);
+            }
+            return family != other.family
+                    ? Long.compare(family, other.family)
+                    : Long.compare(id, other.id);
         }
     }
 
@@ -67,6 +74,19 @@ record WaitingJobs(PMap<Payer, Line> lines) {
             TreePSet<Ticket> all, TreePSet<Ticket> heads, PMap<Likeness, TreePSet<Ticket>> groups) {
         static final Line EMPTY =
                 new Line(TreePSet.empty(), TreePSet.empty(), HashTreePMap.empty());
+
+        static Line of(Map<Likeness, TreeSet<Ticket>> groups, TreeSet<Ticket> all) {
+            Line line = new Line(TreePSet.fromSortedSet(all), EMPTY.heads, EMPTY.groups);
+            for (Map.Entry<Likeness, TreeSet<Ticket>> group : groups.entrySet()) {
+                line =
+                        new Line(
+                                line.all,
+                                line.heads.plus(group.getValue().first()),
+                                line.groups.plus(
+                                        group.getKey(), TreePSet.fromSortedSet(group.getValue())));
+            }
+            return line;
+        }
 
         Line change(Likeness likeness, UnaryOperator<TreePSet<Ticket>> change) {
             TreePSet<Ticket> before = groups.getOrDefault(likeness, TreePSet.empty());
@@ -81,17 +101,53 @@ record WaitingJobs(PMap<Payer, Line> lines) {
         }
     }
 
+    static WaitingJobs of(List<Job> jobs) {
+        Map<Payer, List<Job>> byPayer = new HashMap<>();
+        jobs.forEach(
+                job -> byPayer.computeIfAbsent(Payer.of(job), _ -> new ArrayList<>()).add(job));
+        Map<Payer, Line> lines = new HashMap<>();
+        Map<Request.Shape, Integer> shapes = new HashMap<>();
+        byPayer.forEach(
+                (payer, own) -> {
+                    Map<Likeness, TreeSet<Ticket>> groups = new HashMap<>();
+                    TreeSet<Ticket> all = new TreeSet<>();
+                    for (Job job : own) {
+                        Ticket ticket = Ticket.of(job);
+                        all.add(ticket);
+                        groups.computeIfAbsent(Likeness.of(job), _ -> new TreeSet<>()).add(ticket);
+                    }
+                    groups.keySet()
+                            .forEach(likeness -> shapes.merge(likeness.shape(), 1, Integer::sum));
+                    lines.put(payer, Line.of(groups, all));
+                });
+        return new WaitingJobs(HashTreePMap.from(lines), HashTreePMap.from(shapes));
+    }
+
     WaitingJobs plus(Job job) {
-        return change(job, tickets -> tickets.plus(Ticket.of(job)));
+        Ticket ticket = Ticket.of(job);
+        return change(job, tickets -> tickets.plus(ticket));
     }
 
     WaitingJobs minus(Job job) {
-        return change(job, tickets -> tickets.minus(Ticket.of(job)));
+        Ticket ticket = Ticket.of(job);
+        return change(job, tickets -> tickets.minus(ticket));
     }
 
     private WaitingJobs change(Job job, UnaryOperator<TreePSet<Ticket>> change) {
         Payer payer = Payer.of(job);
-        Line line = lines.getOrDefault(payer, Line.EMPTY).change(Likeness.of(job), change);
-        return new WaitingJobs(line.all().isEmpty() ? lines.minus(payer) : lines.plus(payer, line));
+        Likeness likeness = Likeness.of(job);
+        Line before = lines.getOrDefault(payer, Line.EMPTY);
+        Line line = before.change(likeness, change);
+        return new WaitingJobs(
+                line.all().isEmpty() ? lines.minus(payer) : lines.plus(payer, line),
+                counted(likeness.shape(), line.groups().size() - before.groups().size()));
+    }
+
+    private PMap<Request.Shape, Integer> counted(Request.Shape shape, int more) {
+        if (more == 0) {
+            return shapes;
+        }
+        int groups = shapes.getOrDefault(shape, 0) + more;
+        return groups == 0 ? shapes.minus(shape) : shapes.plus(shape, groups);
     }
 }

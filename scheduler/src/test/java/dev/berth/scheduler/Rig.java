@@ -229,9 +229,9 @@ final class Rig {
         for (Lease lease : leases.values()) {
             loaded = loaded.apply(new Event.LeaseChanged(lease));
         }
-        for (Job job : jobs.values()) {
-            loaded = loaded.apply(new Event.JobChanged(job));
-        }
+        loaded =
+                loaded.withJobs(
+                        jobs.values().stream().filter(job -> !job.state().isFinal()).iterator());
         for (Step step : steps.values()) {
             loaded = loaded.apply(new Event.StepChanged(step));
         }

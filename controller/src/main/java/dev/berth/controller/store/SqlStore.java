@@ -124,7 +124,7 @@ final class SqlStore implements Store {
         SchedulerState jobs =
                 handle.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
                         .map(Rows::job)
-                        .reduce(leased, (state, job) -> state.apply(new Event.JobChanged(job)));
+                        .withIterator(leased::withJobs);
         return handle.createQuery(
                         "SELECT step.body FROM job JOIN step ON step.job = job.id WHERE job.ended"
                                 + " IS NULL AND step.ended IS NULL")
