@@ -92,6 +92,7 @@ final class ManyUsersIT {
         assertThat(as(ANA, reports)).contains("secret");
 
         deniesOthersJobs(job);
+        thePortalDeniesTheSame(job);
         deniesAdministration(job);
         writesLogsAsTheirUser();
 
@@ -102,6 +103,56 @@ final class ManyUsersIT {
         denied(ANA, "scontrol release " + job, 1, "Access/permission denied for job " + job);
         as(CY, "scancel -u " + ANA);
         assertThat(lab.awaitEnd(job)).startsWith("CANCELLED by " + CY);
+    }
+
+    /** The status and the body, as the user's own token gets them. */
+    private String fetch(int uid, String path, String options) {
+        return as(
+                uid,
+                "[ -s token ] || berth token --api > token; curl -s --noproxy '*' -w ' status"
+                        + " %{http_code}' -H \"Authorization: Bearer $(cat token)\" "
+                        + options
+                        + " $(berth portal | cut -d/ -f1-3)"
+                        + path);
+    }
+
+    private void thePortalDeniesTheSame(String job) {
+        assertThat(fetch(ANA, "/jobs/" + job, ""))
+                .contains("42001:43001 secret")
+                .endsWith("status 200");
+        assertThat(fetch(BO, "/jobs/" + job, "")).doesNotContain("secret").endsWith("status 200");
+        // An administrator too reads files with their own rights.
+        assertThat(fetch(CY, "/jobs/" + job, ""))
+                .doesNotContain("42001:43001")
+                .contains("permission denied");
+        assertThat(fetch(BO, "/api/v1/jobs", "")).doesNotContain("secret").endsWith("status 200");
+        assertThat(fetch(BO, "/jobs/" + job + "/cancel", "-X POST")).endsWith("status 403");
+        assertThat(fetch(BO, "/api/v1/jobs/" + job, "-X DELETE")).endsWith("status 403");
+        as(ANA, "berth lease create booked -c1 --time=1h");
+        assertThat(fetch(BO, "/api/v1/leases/booked", "-X DELETE")).endsWith("status 403");
+        assertThat(fetch(ANA, "/api/v1/leases/booked", "-X DELETE")).endsWith("status 200");
+        assertThat(as(BO, "berth token --list")).doesNotContain("42001");
+        denied(BO, "berth portal --stop", 1, "only root");
+    }
+
+    @Test
+    void aJoinedHostRunsJobsAsTheirUsersAndVouchesForRootOnlyIfTrusted() throws IOException {
+        lab.write("site.yaml", "");
+        lab.output(
+                "berth up --system --no-jobs --config site.yaml --listen=127.0.0.1:"
+                        + ClusterIT.freePort());
+        String there = "export BERTH_HOME=" + lab.folder() + "/worker; ";
+        try {
+            denied(ANA, "berth token", 1, "only an administrator");
+            lab.output(there + lab.output("berth token") + " --name=w");
+            assertThat(as(ANA, there + "srun --mem=100M id -u")).isEqualTo("42001");
+            assertThat(lab.run(there + "berth drain w --reason=mine").error())
+                    .contains("trusted_hosts");
+            lab.write("site.yaml", "settings: {trusted_hosts: w}");
+            lab.output("berth reload; " + there + "berth drain w --reason=mine");
+        } finally {
+            lab.run(there + "berth down");
+        }
     }
 
     private void deniesOthersJobs(String job) {
