@@ -35,6 +35,8 @@ static int daemon_socket = -1, signal_pipe[2] = {-1, -1};
 /* Standard input, output and error, then two files that a command may open for a job's output. */
 static int channels[CHANNELS] = {0, 1, 2, -1, -1};
 static pid_t own_jvm;
+/* Which options the launcher gives that JVM. */
+static const char *own_jvm_kind = "command";
 
 /* The command line that takes over if the daemon is lost; empty when the command cannot be resumed. */
 static Buffer resumption;
@@ -87,7 +89,7 @@ static void start_own_jvm(void) {
         signal(SIGINT, SIG_IGN); /* Ctrl-C is for this process; the JVM ends when its socket closes */
         dup2(ends[1], STDIN_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO);
-        execl(launcher, launcher, "command", (char *)NULL);
+        execl(launcher, launcher, own_jvm_kind, (char *)NULL);
         fail("cannot run ", launcher);
     }
     close(ends[1]);
@@ -325,6 +327,7 @@ int main(int count, char **arguments) {
         else if (i + 1 < count && (!strcmp(arguments[i], "--token") || !strcmp(arguments[i], "--db")))
             memset(arguments[i + 1], 0, strlen(arguments[i + 1]));
 
+    if (count > 1 && !strcmp(arguments[1], "simulate")) own_jvm_kind = "simulation";
     locate();
     if (!connect_daemon()) start_own_jvm();
     greet(&command_line);

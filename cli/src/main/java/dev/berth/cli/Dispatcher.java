@@ -43,6 +43,7 @@ import dev.berth.cli.place.PlaceCommand;
 import dev.berth.cli.project.ProjectCommand;
 import dev.berth.cli.project.QosCommand;
 import dev.berth.cli.project.UsageCommand;
+import dev.berth.cli.simulate.SimulateCommand;
 import dev.berth.cli.slurm.SacctCommand;
 import dev.berth.cli.slurm.SacctmgrCommand;
 import dev.berth.cli.slurm.SallocCommand;
@@ -127,6 +128,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("move", () -> StateCommand.move(new FolderKeeper()));
         own.put("doctor", () -> new DoctorCommand(instance));
 
+        own.put("simulate", SimulateCommand::new);
         own.put("pam", () -> new PamCommand(instance));
         slurm.put("sbatch", () -> new SbatchCommand(instance));
         slurm.put("srun", () -> new SrunCommand(instance));

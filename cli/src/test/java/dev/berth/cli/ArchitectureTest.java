@@ -29,6 +29,7 @@ final class ArchitectureTest {
         "dev.berth.cli.lease..",
         "dev.berth.cli.place..",
         "dev.berth.cli.project..",
+        "dev.berth.cli.simulate..",
         "dev.berth.cli.slurm..",
         "dev.berth.cli.status..",
         "dev.berth.formats.."

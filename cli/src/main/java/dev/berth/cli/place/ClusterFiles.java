@@ -34,7 +34,7 @@ public final class ClusterFiles {
         return ClusterSources.inventory(sources(caller, values));
     }
 
-    static List<Source> sources(Caller caller, List<String> values) {
+    public static List<Source> sources(Caller caller, List<String> values) {
         caller.requireOwnProcess();
         return sourcesHere(caller, values);
     }
