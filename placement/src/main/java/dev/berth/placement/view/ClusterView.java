@@ -164,6 +164,16 @@ public final class ClusterView {
         return new ClusterView(ground, hosts, index, recent.plus(request));
     }
 
+    /**
+     * This view, with what the other has learnt in place of its own. Not part of the stable
+     * interface.
+     */
+    public ClusterView asLearntBy(ClusterView other) {
+        return recent.equals(other.recent)
+                ? this
+                : new ClusterView(ground, hosts, index, other.recent);
+    }
+
     /** For the search; not part of the stable interface. */
     public HostIndex index() {
         return index;

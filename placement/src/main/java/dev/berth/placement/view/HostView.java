@@ -4,6 +4,7 @@ import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
+import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.index.FreeParts;
 import dev.berth.placement.index.Supply;
 import dev.berth.placement.index.Topology;
@@ -88,7 +89,8 @@ public final class HostView {
 
     /** Whether neither the named device nor the host is out of service. */
     public boolean isInService(String device) {
-        for (Outage outage : outages) {
+        for (int at = 0; at < outages.size(); at++) {
+            Outage outage = outages.get(at);
             if (outage.isWholeHost() || outage.device().equals(device)) {
                 return false;
             }
@@ -128,8 +130,8 @@ public final class HostView {
     /** How much of a NUMA node's memory can be given now. */
     public long freeMemoryMib(int node) {
         long rest =
-                capacity.memoryByNode().getOrDefault(node, 0L)
-                        - taken.memoryByNode().getOrDefault(node, 0L);
+                Amounts.of(capacity.memoryByNode()).amount(node)
+                        - Amounts.of(taken.memoryByNode()).amount(node);
         return isInService() ? Math.max(0, rest) : 0;
     }
 
@@ -142,17 +144,19 @@ public final class HostView {
     Supply supply(Topology topology) {
         int[] cores = new int[topology.zoneCount()];
         int cpus = 0;
-        for (int zone = 0; zone < cores.length; zone++) {
-            for (Core core : topology.zone(zone).cores()) {
-                cores[zone] += isFree(core) ? 1 : 0;
+        IdSet spare = isInService() ? capacity.cpus().minus(taken.cpus()) : IdSet.EMPTY;
+        for (int zone = 0; zone < cores.length && !spare.isEmpty(); zone++) {
+            List<Core> all = topology.zone(zone).cores();
+            for (int core = 0; core < all.size(); core++) {
+                cores[zone] += spare.containsAll(all.get(core).cpus()) ? 1 : 0;
             }
             cpus += cores[zone] * topology.zone(zone).threads();
         }
         List<Device> devices = host.hardware().devices();
         long[] units = new long[devices.size()];
         for (int i = 0; i < units.length; i++) {
-            units[i] =
-                    isReachable(devices.get(i)) ? freeUnits(devices.get(i)) : FreeParts.UNREACHABLE;
+            long free = freeUnits(devices.get(i));
+            units[i] = free > 0 || isReachable(devices.get(i)) ? free : FreeParts.UNREACHABLE;
         }
         long wholeGpus = 0;
         int usableGpus = 0;
@@ -164,10 +168,12 @@ public final class HostView {
                 wholeGpus |= 1L << gpu;
             }
         }
-        long memory = 0;
-        for (int node : capacity.memoryByNode().keySet()) {
-            memory += freeMemoryMib(node);
-        }
+        long memory =
+                isInService()
+                        ? Amounts.of(capacity.memoryByNode())
+                                .plus(Amounts.of(taken.memoryByNode()), -1)
+                                .total()
+                        : 0;
         long disk = Math.max(0, capacity.diskMib() - taken.diskMib());
         return new Supply(
                 new FreeParts(cores, units, wholeGpus),
@@ -188,8 +194,8 @@ public final class HostView {
         long all =
                 capacity.devices().contains(name)
                         ? device.shareUnits()
-                        : capacity.shares().getOrDefault(name, 0L);
-        return Math.max(0, all - taken.shares().getOrDefault(name, 0L));
+                        : Amounts.of(capacity.shares()).amount(name);
+        return Math.max(0, all - Amounts.of(taken.shares()).amount(name));
     }
 
     /** Whether all of this is free and in service. */

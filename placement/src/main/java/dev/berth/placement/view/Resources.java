@@ -1,15 +1,13 @@
 package dev.berth.placement.view;
 
+import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.IdSet;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * Exact things on one host. Amounts of zero are dropped.
@@ -32,41 +30,21 @@ public record Resources(
         if (diskMib < 0) {
             throw new IllegalArgumentException("disk cannot be negative");
         }
-        memoryByNode = positive(memoryByNode);
-        devices =
-                devices.isEmpty()
-                        ? Set.of()
-                        : Collections.unmodifiableSet(new LinkedHashSet<>(devices));
-        shares = positive(shares);
-    }
-
-    private static <K extends Comparable<K>> Map<K, Long> positive(Map<K, Long> amounts) {
-        if (amounts.isEmpty()) {
-            return Map.of();
-        }
-        Map<K, Long> kept = new TreeMap<>();
-        amounts.forEach(
-                (key, amount) -> {
-                    if (amount < 0) {
-                        throw new IllegalArgumentException("the amount of " + key + " is negative");
-                    }
-                    if (amount > 0) {
-                        kept.put(key, amount);
-                    }
-                });
-        return Collections.unmodifiableMap(kept);
+        memoryByNode = Amounts.of(memoryByNode);
+        devices = NameSet.of(devices);
+        shares = Amounts.of(shares);
     }
 
     public long memoryMib() {
-        long total = 0;
-        for (long amount : memoryByNode.values()) {
-            total += amount;
-        }
-        return total;
+        return Amounts.of(memoryByNode).total();
     }
 
     public boolean isEmpty() {
-        return equals(NONE);
+        return cpus.isEmpty()
+                && memoryByNode.isEmpty()
+                && diskMib == 0
+                && devices.isEmpty()
+                && shares.isEmpty();
     }
 
     /** The whole devices, then the shared cards. */
@@ -78,37 +56,27 @@ public record Resources(
 
     /** The union of CPUs and devices, and the sum of amounts. */
     public Resources plus(Resources other) {
-        Set<String> both = new LinkedHashSet<>(devices);
-        both.addAll(other.devices);
         return new Resources(
                 cpus.union(other.cpus),
                 combine(memoryByNode, other.memoryByNode, 1),
                 diskMib + other.diskMib,
-                both,
+                NameSet.of(devices).plus(NameSet.of(other.devices)),
                 combine(shares, other.shares, 1));
     }
 
     /** These without the other's. Amounts stop at zero. */
     public Resources minus(Resources other) {
-        Set<String> rest = new LinkedHashSet<>(devices);
-        rest.removeAll(other.devices);
         return new Resources(
                 cpus.minus(other.cpus),
                 combine(memoryByNode, other.memoryByNode, -1),
                 Math.max(0, diskMib - other.diskMib),
-                rest,
+                NameSet.of(devices).minus(NameSet.of(other.devices)),
                 combine(shares, other.shares, -1));
     }
 
-    private static <K> Map<K, Long> combine(Map<K, Long> first, Map<K, Long> second, int sign) {
-        if (second.isEmpty()) {
-            return first;
-        }
-        Map<K, Long> result = new HashMap<>(first);
-        second.forEach(
-                (key, amount) ->
-                        result.put(key, Math.max(0, first.getOrDefault(key, 0L) + sign * amount)));
-        return result;
+    private static <K extends Comparable<K>> Map<K, Long> combine(
+            Map<K, Long> first, Map<K, Long> second, int sign) {
+        return Amounts.of(first).plus(Amounts.of(second), sign);
     }
 
     /**
