@@ -94,6 +94,16 @@ final class Entitlement {
         return Optional.of(new Reply.Refused(reason, detail));
     }
 
+    Project project() {
+        return project;
+    }
+
+    static boolean booksNics(List<Request> requests) {
+        return requests.stream()
+                .flatMap(request -> request.all(Devices.class).stream())
+                .anyMatch(devices -> devices.kind().equals(Device.NIC));
+    }
+
     boolean isLimited() {
         return project.restricted() || !project.quota().equals(Project.Quota.NONE);
     }
@@ -106,10 +116,7 @@ final class Entitlement {
         if (!project.restricted()) {
             return view;
         }
-        boolean booksNics =
-                requests.stream()
-                        .flatMap(request -> request.all(Devices.class).stream())
-                        .anyMatch(devices -> devices.kind().equals(Device.NIC));
+        boolean booksNics = booksNics(requests);
         IdentityHashMap<Hardware, List<Outage>> forbidden = new IdentityHashMap<>();
         ClusterView confined = view;
         for (HostView host : view.hosts()) {

@@ -1,8 +1,6 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.Placer;
-import dev.berth.placement.request.Clause;
-import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.view.ClusterView;
@@ -12,8 +10,6 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.ledger.Calendar;
 import dev.berth.scheduler.ledger.Claim;
-import dev.berth.scheduler.ledger.Floor;
-import dev.berth.scheduler.ledger.Holder;
 import dev.berth.scheduler.ledger.Ledger;
 
 import org.jspecify.annotations.Nullable;
@@ -22,14 +18,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -50,8 +43,6 @@ final class Planner {
     /** Beyond so many waiting jobs, a later one may overtake. */
     static final int MAX_PLANS = 32;
 
-    private static final Instant LAST_START = Instant.ofEpochMilli(Long.MAX_VALUE / 4);
-
     /**
      * Whether a job can start now.
      *
@@ -66,16 +57,13 @@ final class Planner {
         }
     }
 
-    private final Placer placer;
     private final SchedulerState state;
     private final Priorities priorities;
+    private final WaitingJobs waiting;
     private final Instant now;
-    private final Ledger ledger;
-    private final boolean inLease;
-    private final Iterator<Long> queue;
-    private final List<Job> considered = new ArrayList<>();
-    private final Map<Long, Claim> plans = new LinkedHashMap<>();
-    private final Map<List<Object>, Optional<Instant>> lastOfGroup = new HashMap<>();
+    private final JobFitter fitter;
+    private final Plans plans;
+    private final KnownPlans.Reader known;
 
     /**
      * For each kind of request that has been blocked, the shortest such job. Longer ones behind it
@@ -83,51 +71,38 @@ final class Planner {
      */
     private final Map<List<Object>, Duration> shortestBlocked = new HashMap<>();
 
-    private Ledger withPlans;
+    private @Nullable Iterator<Long> queue;
     private @Nullable Job next;
 
     /** With no name, for the cluster itself. A lease must have hardware. */
     Planner(Placer placer, SchedulerState state, Priorities priorities, String lease, Instant now) {
-        this(
-                placer,
-                state,
-                priorities,
-                lease.isEmpty() ? state.ledger() : state.inside(lease),
-                !lease.isEmpty(),
-                priorities.all(state.waiting(lease)),
-                now);
-    }
-
-    private Planner(
-            Placer placer,
-            SchedulerState state,
-            Priorities priorities,
-            Ledger ledger,
-            boolean inLease,
-            Iterator<Long> queue,
-            Instant now) {
-        this.placer = placer;
         this.state = state;
         this.priorities = priorities;
-        this.ledger = ledger;
-        this.inLease = inLease;
-        this.queue = queue;
         this.now = now;
-        withPlans = ledger;
-        advance();
+        waiting = state.waiting(lease);
+        fitter = new JobFitter(placer, state, lease, now);
+        plans = new Plans(fitter, fitter.ledger());
+        known =
+                (lease.isEmpty() ? state.knownPlans() : new KnownPlans())
+                .new Reader(placer, fitter);
     }
 
-    private void advance() {
-        next = queue.hasNext() ? state.job(queue.next()).orElseThrow() : null;
+    /** The first job that has had no turn. Ordering the queue is put off until it is needed. */
+    private @Nullable Job next() {
+        queue = queue == null ? priorities.all(waiting) : queue;
+        if (next == null && queue.hasNext()) {
+            next = state.job(queue.next()).orElseThrow();
+        }
+        return next;
     }
 
     /** The ledger with the plans made so far booked on it. */
     Ledger ledger() {
-        return withPlans;
+        return plans.ledger();
     }
 
-    Collection<Claim> plans() {
-        return plans.values();
+    List<Claim> plans() {
+        return plans.turns().stream().flatMap(turn -> turn.claim().stream()).toList();
     }
 
     /** Makes the plans that the queue is owed, up to the first job that fails the test. */
@@ -136,16 +111,20 @@ final class Planner {
         return this;
     }
 
+    boolean hasRoomFor(Request.Shape shape) {
+        return fitter.hasRoomFor(shape);
+    }
+
     /** Whether an earlier attempt has shown that the job cannot start. */
     boolean rulesOut(Job job) {
-        Duration shortest = shortestBlocked.get(kind(job));
+        Duration shortest = shortestBlocked.isEmpty() ? null : shortestBlocked.get(kind(job));
         return shortest != null && shortest.compareTo(length(job)) <= 0;
     }
 
     private List<Object> kind(Job job) {
         return List.of(
                 job.spec().request().shape(),
-                entitlement(job).isLimited() ? job.spec().label(JobSpec.Label.ACCOUNT) : "");
+                fitter.entitlement(job).isLimited() ? job.spec().label(JobSpec.Label.ACCOUNT) : "");
     }
 
     private static Duration length(Job job) {
@@ -163,49 +142,47 @@ final class Planner {
     }
 
     private Attempt tryNow(Job job) {
-        Entitlement entitlement = entitlement(job);
         Optional<Duration> length = job.spec().timeLimit();
-        ClusterView usable = entitlement.confine(ledger.view(), List.of(job.spec().request()));
-        ClusterView free = usable;
-        Optional<Placement> best = fit(free, job);
+        ClusterView free = fitter.usable(job);
+        Optional<Placement> best = fitter.fit(free, job);
         if (best.isEmpty()) {
             shortestBlocked.put(kind(job), Duration.ZERO);
-        } else if (!isFree(ledger, best.get(), length)) {
-            free = Calendar.forJobs(ledger, now).during(usable, now, length);
-            best = fit(free, job);
+        } else if (!isFree(fitter.ledger(), best.get(), length)) {
+            free = freeThroughout(fitter.ledger(), job);
+            best = fitter.fit(free, job);
         }
         if (best.isEmpty()) {
             return Attempt.blocked(free);
         }
-        Optional<Reply.Refused> barrier = barrier(job, best.get(), now);
+        Optional<Reply.Refused> barrier = fitter.barrier(job, best.get(), now);
         if (barrier.isPresent()) {
             return new Attempt(free, Optional.empty(), barrier);
         }
+        Replanning aroundBest = new Replanning(fitter, plans, job, best.get());
         // More plans only leave less, so a job that the first few shut out needs no more.
         while (true) {
             boolean complete =
                     planAhead(
                             other -> priorities.isAhead(other, job),
-                            Math.min(MAX_PLANS, 4 * considered.size() + 1));
-            boolean clashes = !plans.isEmpty() && !isFree(withPlans, best.get(), length);
-            if (!complete && !clashes) {
+                            Math.min(MAX_PLANS, 4 * plans.turns().size() + 1));
+            if (!complete && isFree(plans.ledger(), best.get(), length)) {
                 continue;
             }
-            if (delaysNobody(job, best.get())) {
+            if (aroundBest.delaysNobody()) {
                 if (complete) {
                     return new Attempt(free, best, Optional.empty());
                 }
                 continue;
             }
-            ClusterView rest = Calendar.forJobs(withPlans, now).during(usable, now, length);
-            Optional<Placement> second = fit(rest, job);
+            ClusterView rest = freeThroughout(plans.ledger(), job);
+            Optional<Placement> second = fitter.fit(rest, job);
             if (second.isEmpty()) {
                 return Attempt.blocked(rest);
             }
             if (complete) {
                 barrier =
-                        delaysNobody(job, second.get())
-                                ? barrier(job, second.get(), now)
+                        new Replanning(fitter, plans, job, second.get()).delaysNobody()
+                                ? fitter.barrier(job, second.get(), now)
                                 : Optional.of(
                                         new Reply.Refused(
                                                 Refusal.NO_SLOT,
@@ -218,207 +195,65 @@ final class Planner {
 
     /** No plan is moved to make room, since that would cost a plan of the queue for each host. */
     Predicate<HostView> startsOn(Job job) {
-        Request request = job.spec().request();
-        ClusterView usable = entitlement(job).confine(ledger.view(), List.of(request));
-        if (fit(usable, job, request).isEmpty()) {
+        if (fitter.fit(fitter.usable(job), job).isEmpty()) {
             return _ -> false;
         }
         planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
-        ClusterView rest =
-                Calendar.forJobs(withPlans, now).during(usable, now, job.spec().timeLimit());
+        ClusterView rest = freeThroughout(plans.ledger(), job);
         List<Set<String>> lists = new ArrayList<>();
-        request.all(Names.class).forEach(names -> lists.add(Set.copyOf(names.names())));
+        job.spec()
+                .request()
+                .all(Names.class)
+                .forEach(names -> lists.add(Set.copyOf(names.names())));
         state.cluster().partitions().forEach(partition -> lists.add(partition.hosts()));
         // Hosts that differ only in name, and are named in the same places, get one search.
-        Map<List<Object>, Boolean> known = new HashMap<>();
+        Map<List<Object>, Boolean> answers = new HashMap<>();
         return host -> {
             HostView left = rest.host(host.name());
-            return known.computeIfAbsent(
+            return answers.computeIfAbsent(
                     List.of(
                             left.host().withName("any"),
                             left.taken(),
                             left.outages(),
                             lists.stream().map(list -> list.contains(host.name())).toList()),
                     _ ->
-                            fit(rest, job, onlyOn(request, List.of(host.name())))
-                                    .filter(found -> barrier(job, found, now).isEmpty())
+                            fitter.fitOn(rest, job, List.of(host.name()))
+                                    .filter(found -> fitter.barrier(job, found, now).isEmpty())
                                     .isPresent());
         };
-    }
-
-    private static Request onlyOn(Request request, List<String> hosts) {
-        return request.plus(
-                new Clause(new Names(Names.Selector.ALLOWED_HOSTS, hosts), Origin.user("")));
     }
 
     /** When and where the job would start, behind those that are ahead of it. */
     Optional<Claim> forecast(Job job) {
         planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
-        return plan(job, now);
+        return plans.forecast(job);
     }
 
     /** Whether a forecast for the job has counted all that are ahead of it. */
     boolean reaches(Job job) {
-        return planAhead(other -> priorities.isAhead(other, job), MAX_PLANS)
-                && (next == null || !priorities.isAhead(next, job));
+        planAhead(other -> priorities.isAhead(other, job), MAX_PLANS);
+        Job unplanned = next();
+        return unplanned == null || !priorities.isAhead(unplanned, job);
     }
 
     /** Returns whether there is no more to plan. */
     private boolean planAhead(Predicate<Job> isAhead, int most) {
-        while (next != null && isAhead.test(next) && considered.size() < most) {
-            planNext(next, now);
-        }
-        return next == null || !isAhead.test(next) || considered.size() == MAX_PLANS;
-    }
-
-    /** {@code first} is a time before which the job is known not to fit. */
-    private Optional<Claim> planNext(Job job, Instant first) {
-        // A job cannot start before one just like it.
-        return adopt(
-                job,
-                lastOfGroup
-                        .getOrDefault(group(job), Optional.of(now))
-                        .flatMap(alike -> plan(job, alike.isAfter(first) ? alike : first)));
-    }
-
-    private static List<Object> group(Job job) {
-        return List.of(WaitingJobs.Payer.of(job), WaitingJobs.Likeness.of(job));
-    }
-
-    private Optional<Claim> adopt(Job job, Optional<Claim> plan) {
-        considered.add(job);
-        advance();
-        lastOfGroup.put(group(job), plan.map(Claim::start));
-        if (plan.isPresent()) {
-            plans.put(job.id(), plan.get());
-            withPlans = withPlans.book(plan.get());
-        }
-        return plan;
-    }
-
-    /** A job that its quota holds back keeps no hardware from others. */
-    private Optional<Claim> plan(Job job, Instant first) {
-        Optional<Duration> length = job.spec().timeLimit();
-        ClusterView usable = entitlement(job).confine(ledger.view(), List.of(job.spec().request()));
-        return Calendar.forJobs(withPlans, now)
-                .earliest(
-                        usable,
-                        first,
-                        LAST_START,
-                        length,
-                        new Floor(state.cluster(), List.of(job.spec().request())),
-                        view -> fit(view, job))
-                .filter(opening -> barrier(job, opening.found(), opening.start()).isEmpty())
-                .map(
-                        opening ->
-                                claim(
-                                        new Holder.OfPlan(job.id()),
-                                        opening.found(),
-                                        opening.start(),
-                                        length));
-    }
-
-    private static Claim claim(
-            Holder holder, Placement placement, Instant start, Optional<Duration> length) {
-        return new Claim(
-                holder,
-                placement,
-                start,
-                length.map(limit -> start.plus(limit).plus(Claim.CLEARING)),
-                Optional.empty());
-    }
-
-    /**
-     * A plan names exact cores, but others may serve it as well; so the plans are made again around
-     * the newcomer.
-     */
-    private boolean delaysNobody(Job job, Placement placement) {
-        Claim newcomer = claim(new Holder.OfJob(job.id()), placement, now, job.spec().timeLimit());
-        Instant end = newcomer.end().orElse(LAST_START.plusSeconds(1));
-        if (plans.values().stream().noneMatch(plan -> plan.start().isBefore(end))) {
-            return true;
-        }
-        Planner again =
-                new Planner(
-                        placer,
-                        state,
-                        priorities,
-                        ledger.plus(
-                                new Claim(
-                                        newcomer.holder(),
-                                        placement,
-                                        now,
-                                        Optional.of(end),
-                                        Optional.empty())),
-                        inLease,
-                        considered.stream().map(Job::id).iterator(),
-                        now);
-        // While the plans before it are unchanged, one can be no sooner, and is the same if it
-        // starts after the newcomer's end.
-        boolean same = true;
-        for (Job ahead : considered) {
-            Claim before = plans.get(ahead.id());
-            Claim after =
-                    (same && before != null && !before.start().isBefore(end)
-                                    ? again.adopt(ahead, Optional.of(before))
-                                    : again.planNext(
-                                            ahead, same && before != null ? before.start() : now))
-                            .orElse(null);
-            if (before != null && (after == null || after.start().isAfter(before.start()))) {
-                return false;
+        for (Job job = next(); job != null && isAhead.test(job); job = next()) {
+            if (plans.turns().size() >= most) {
+                return plans.turns().size() == MAX_PLANS;
             }
-            same &= Objects.equals(before, after);
+            known.plan(plans, job);
+            next = null;
         }
         return true;
     }
 
+    private ClusterView freeThroughout(Ledger claims, Job job) {
+        return Calendar.forJobs(claims, now)
+                .during(fitter.usable(job), now, job.spec().timeLimit());
+    }
+
     private boolean isFree(Ledger claims, Placement placement, Optional<Duration> length) {
         return Calendar.forJobs(claims, now).isClearOfBookings(placement, length);
-    }
-
-    /** Within a lease there are no limits: the lease has met them. */
-    private Entitlement entitlement(Job job) {
-        return new Entitlement(state, inLease ? "" : job.spec().label(JobSpec.Label.ACCOUNT));
-    }
-
-    private Optional<Reply.Refused> barrier(Job job, Placement placement, Instant start) {
-        return entitlement(job)
-                .barrier(
-                        new Holder.OfJob(job.id()),
-                        List.of(placement),
-                        start,
-                        job.spec().timeLimit(),
-                        now);
-    }
-
-    private Optional<Placement> fit(ClusterView view, Job job) {
-        Request request = job.spec().request();
-        Optional<Placement> anywhere = fit(view, job, request);
-        if (anywhere.isEmpty()) {
-            return anywhere;
-        }
-        Set<String> allowed = Set.copyOf(request.names(Names.Selector.ALLOWED_HOSTS));
-        for (List<String> preferred : job.spec().preferredHosts()) {
-            List<String> hosts =
-                    preferred.stream()
-                            .filter(
-                                    host ->
-                                            view.contains(host)
-                                                    && (allowed.isEmpty()
-                                                            || allowed.contains(host)))
-                            .toList();
-            Optional<Placement> there =
-                    hosts.isEmpty() ? Optional.empty() : fit(view, job, onlyOn(request, hosts));
-            if (there.isPresent()) {
-                return there;
-            }
-        }
-        return anywhere;
-    }
-
-    private Optional<Placement> fit(ClusterView view, Job job, Request request) {
-        return entitlement(job)
-                .search(view, usable -> Allocator.place(placer, usable, request).map(List::of))
-                .map(List::getFirst);
     }
 }

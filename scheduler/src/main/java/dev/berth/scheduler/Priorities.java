@@ -10,12 +10,12 @@ import org.pcollections.TreePSet;
 
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * The order of the queue at one moment. Priority is counted in minutes of waiting: a job's age,
@@ -36,6 +36,7 @@ public final class Priorities {
 
     private final SchedulerState state;
     private final Instant now;
+    private final Map<Payer, Long> headStarts = new HashMap<>();
     private @Nullable FairShare fairShare;
 
     public Priorities(SchedulerState state, Instant now) {
@@ -65,7 +66,8 @@ public final class Priorities {
 
     /** The job at the head of the queue for the cluster's own hardware. */
     public Optional<Long> first() {
-        return ordered(state.waiting(""), Line::heads).findFirst().map(Ticket::id);
+        Iterator<Long> heads = heads(state.waiting(""));
+        return heads.hasNext() ? Optional.of(heads.next()) : Optional.empty();
     }
 
     /** The jobs that compete for the cluster's own hardware, best first. */
@@ -83,17 +85,21 @@ public final class Priorities {
     }
 
     private long headStart(Payer payer) {
-        return MINUTE
-                * (fairShareMinutes(payer) + state.policy().quality(payer.quality()).priority());
+        return headStarts.computeIfAbsent(
+                payer,
+                _ ->
+                        MINUTE
+                                * (fairShareMinutes(payer)
+                                        + state.policy().quality(payer.quality()).priority()));
     }
 
     /** The first of each group, best first. */
     Iterator<Long> heads(WaitingJobs waiting) {
-        return ordered(waiting, Line::heads).map(Ticket::id).iterator();
+        return ordered(waiting, Line::heads);
     }
 
     Iterator<Long> all(WaitingJobs waiting) {
-        return ordered(waiting, Line::all).map(Ticket::id).iterator();
+        return ordered(waiting, Line::all);
     }
 
     /** Whether one job comes before another, which need not be in the queue. */
@@ -105,7 +111,7 @@ public final class Priorities {
         return Ticket.of(one).earlierBy(lead).compareTo(Ticket.of(other)) < 0;
     }
 
-    private Stream<Ticket> ordered(WaitingJobs waiting, Function<Line, TreePSet<Ticket>> tickets) {
+    private Iterator<Long> ordered(WaitingJobs waiting, Function<Line, TreePSet<Ticket>> tickets) {
         PriorityQueue<Cursor> cursors = new PriorityQueue<>(Comparator.comparing(Cursor::ticket));
         waiting.lines()
                 .forEach(
@@ -114,14 +120,19 @@ public final class Priorities {
                                         cursors,
                                         waiting.lines().size() == 1 ? 0 : headStart(payer),
                                         tickets.apply(line).iterator()));
-        return Stream.iterate(
-                        cursors.poll(),
-                        Objects::nonNull,
-                        last -> {
-                            advance(cursors, last.headStart(), last.rest());
-                            return cursors.poll();
-                        })
-                .map(Cursor::ticket);
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !cursors.isEmpty();
+            }
+
+            @Override
+            public Long next() {
+                Cursor first = cursors.remove();
+                advance(cursors, first.headStart(), first.rest());
+                return first.ticket().id();
+            }
+        };
     }
 
     private static void advance(

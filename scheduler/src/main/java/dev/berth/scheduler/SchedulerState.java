@@ -50,6 +50,9 @@ public final class SchedulerState {
     private final Leases leases;
     private final Policy policy;
 
+    /** Shared with the states that differ only in waiting jobs, and in what those have taught. */
+    private final KnownPlans knownPlans;
+
     private SchedulerState(
             Queue queue,
             TreePMap<StepId, Step> steps,
@@ -59,6 +62,20 @@ public final class SchedulerState {
             Roster roster,
             Leases leases,
             Policy policy) {
+        this(queue, steps, ledger, timers, health, roster, leases, policy, new KnownPlans());
+    }
+
+    private SchedulerState(
+            Queue queue,
+            TreePMap<StepId, Step> steps,
+            Ledger ledger,
+            Timers timers,
+            Health health,
+            Roster roster,
+            Leases leases,
+            Policy policy,
+            KnownPlans knownPlans) {
+        this.knownPlans = knownPlans;
         this.queue = queue;
         this.steps = steps;
         this.ledger = ledger;
@@ -275,6 +292,10 @@ public final class SchedulerState {
         return ledger.jobsOn(host).keySet().stream().map(id -> job(id).orElseThrow()).toList();
     }
 
+    KnownPlans knownPlans() {
+        return knownPlans;
+    }
+
     Roster roster() {
         return roster;
     }
@@ -308,7 +329,16 @@ public final class SchedulerState {
      * too.
      */
     SchedulerState learn(Request request) {
-        return with(ledger.learn(request));
+        return new SchedulerState(
+                queue,
+                steps,
+                ledger.learn(request),
+                timers,
+                health,
+                roster,
+                leases,
+                policy,
+                knownPlans);
     }
 
     /** With a claim that no event made, for a dry run. */
@@ -371,6 +401,18 @@ public final class SchedulerState {
                 before == null && !job.state().isFinal()
                         ? ledger.learn(job.spec().request())
                         : ledger;
+        if (job.state() == State.PENDING && (before == null || before.state() == State.PENDING)) {
+            return new SchedulerState(
+                    queue.with(job),
+                    steps,
+                    learnt,
+                    timers.replace(before, job),
+                    health,
+                    roster,
+                    leases,
+                    policy,
+                    knownPlans);
+        }
         return with(
                 queue.with(job),
                 steps,

@@ -200,7 +200,7 @@ public final class SlotSearch {
             Optional<Slot> slot =
                     calendar()
                             .earliest(
-                                    usable,
+                                    calendar().releases(usable),
                                     from,
                                     last,
                                     length,

@@ -28,9 +28,23 @@ final class StartManager {
     /** Only the first few blocked jobs may preempt. */
     private static final int MAX_PREEMPTING = 8;
 
+    /** With no more shapes than this waiting, it is quicker to try each than to walk the queue. */
+    private static final int FEW_SHAPES = 64;
+
     private final Allocator allocator;
     private final StepManager steps;
     private final Commons commons = new Commons();
+
+    /**
+     * What one pass over a queue has found. Its starts only ever leave less.
+     *
+     * @param crowdedOut shapes that fit nowhere
+     */
+    private record Pass(
+            String scope,
+            Priorities priorities,
+            Set<Long> blocked,
+            Set<Request.Shape> crowdedOut) {}
 
     StartManager(Allocator allocator, StepManager steps) {
         this.allocator = allocator;
@@ -143,11 +157,13 @@ final class StartManager {
      * be no next pass, so that one has no limit.
      */
     void startWaiting(Change change) {
+        // A start changes nobody's priority at that same moment.
+        Priorities priorities = new Priorities(change.state(), change.now());
         for (String scope : change.state().scopes()) {
-            Set<Long> blocked = new HashSet<>();
+            Pass pass = new Pass(scope, priorities, new HashSet<>(), new HashSet<>());
             boolean changed;
             do {
-                changed = startNext(change, scope, blocked);
+                changed = startNext(change, pass);
             } while (changed);
         }
     }
@@ -157,11 +173,16 @@ final class StartManager {
     }
 
     /** Returns whether it started a job, or began to make room for one. */
-    private boolean startNext(Change change, String scope, Set<Long> blocked) {
+    private boolean startNext(Change change, Pass pass) {
         SchedulerState state = change.state();
-        Priorities priorities = new Priorities(state, change.now());
-        Planner planner = new Planner(allocator.placer(), state, priorities, scope, change.now());
-        Iterator<Long> heads = priorities.heads(state.waiting(scope));
+        WaitingJobs waiting = state.waiting(pass.scope());
+        Set<Long> blocked = pass.blocked();
+        Planner planner =
+                new Planner(
+                        allocator.placer(), state, pass.priorities(), pass.scope(), change.now());
+        int mayPreempt = Setting.PREEMPTION.in(state.cluster()) ? MAX_PREEMPTING : 0;
+        boolean roomIsKnown = waiting.shapes().size() > FEW_SHAPES;
+        Iterator<Long> heads = pass.priorities().heads(waiting);
         while (heads.hasNext()
                 && (blocked.size() < MAX_BLOCKED_SHAPES
                         || state.ledger().claimsByEnd().isEmpty())) {
@@ -173,9 +194,15 @@ final class StartManager {
             try {
                 placement = planner.rulesOut(job) ? placement : allocator.allocate(planner, job);
                 if (placement.isEmpty()
-                        && blocked.size() < MAX_PREEMPTING
+                        && blocked.size() < mayPreempt
                         && new Preemption(allocator).makeRoom(change, job)) {
                     return true;
+                }
+                if (placement.isEmpty() && !roomIsKnown && blocked.size() >= mayPreempt) {
+                    roomIsKnown = true;
+                    if (!hasRoomForAny(planner, waiting, pass.crowdedOut())) {
+                        return false;
+                    }
                 }
             } catch (RuntimeException fault) {
                 // One job that trips the search must not stop all the others from ending and
@@ -187,6 +214,17 @@ final class StartManager {
                 return true;
             }
             blocked.add(job.id());
+        }
+        return false;
+    }
+
+    private static boolean hasRoomForAny(
+            Planner planner, WaitingJobs waiting, Set<Request.Shape> crowdedOut) {
+        for (Request.Shape shape : waiting.shapes().keySet()) {
+            if (!crowdedOut.contains(shape) && planner.hasRoomFor(shape)) {
+                return true;
+            }
+            crowdedOut.add(shape);
         }
         return false;
     }

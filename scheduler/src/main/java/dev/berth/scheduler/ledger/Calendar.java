@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -35,6 +37,10 @@ import java.util.stream.Stream;
  */
 public final class Calendar {
     private static final long NEVER = Long.MAX_VALUE;
+
+    /** From so many releases at once, it is worth looking for a view that has them already. */
+    private static final int MANY_RELEASES = 64;
+
     private static final long PATIENCE = Duration.ofMinutes(10).toMillis();
 
     /** What fits, and from when. */
@@ -67,7 +73,7 @@ public final class Calendar {
         return length.isPresent() ? start + length.get().plus(Claim.CLEARING).toMillis() : NEVER;
     }
 
-    private long end(long booked, boolean held) {
+    long end(long booked, boolean held) {
         if (!held || booked > now) {
             return booked;
         }
@@ -141,7 +147,15 @@ public final class Calendar {
     }
 
     public ClusterView during(ClusterView view, Instant start, Optional<Duration> length) {
-        return new Sweep(view, start.toEpochMilli(), length, null).view;
+        return new Sweep(releases(view), start.toEpochMilli(), length, null).view;
+    }
+
+    /**
+     * They serve any calendar of this moment whose ledger differs from this one's only by more
+     * bookings.
+     */
+    public Releases releases(ClusterView view) {
+        return new Releases(this, ledger, view);
     }
 
     /**
@@ -151,13 +165,13 @@ public final class Calendar {
      * it away. So between bookings it is enough to try the last end, and to bisect if that fits.
      */
     public <T> Optional<Opening<T>> earliest(
-            ClusterView view,
+            Releases releases,
             Instant first,
             Instant last,
             Optional<Duration> length,
             Floor floor,
             Function<ClusterView, Optional<T>> fit) {
-        Sweep sweep = new Sweep(view, first.toEpochMilli(), length, floor);
+        Sweep sweep = new Sweep(releases, first.toEpochMilli(), length, floor);
         List<Moment> untried = new ArrayList<>(List.of(new Moment(sweep.from, sweep.view)));
         int stride = 1;
         while (true) {
@@ -205,6 +219,11 @@ public final class Calendar {
      */
     private HostView during(HostView host, long from, long until) {
         return during(host, holds(host.name(), from, until), from);
+    }
+
+    /** The host with only the held claims that outlast this time. */
+    HostView stillHeld(HostView host, long time) {
+        return during(host, holds(host.name(), time, Long.MIN_VALUE), time);
     }
 
     private List<Hold> holds(String host, long from, long until) {
@@ -258,39 +277,46 @@ public final class Calendar {
          * Hosts that are under the floor in the view. They stay as they are until they rise above
          * it.
          */
-        private final Set<String> useless = new HashSet<>();
+        private final BitSet useless = new BitSet();
 
+        private final Releases releases;
         private final Iterator<Claim> bookings = ledger.booked().iterator();
-        private final Iterator<Claim> byEnd = ledger.claimsByEnd().iterator();
+
+        /** Of the bookings that are in the window. */
         private final PriorityQueue<Ending> endings =
                 new PriorityQueue<>(Comparator.comparingLong(Ending::time));
-        private long lastListed = Long.MIN_VALUE;
+
+        private int released;
+        private int nextUseful;
         private @Nullable Claim nextBooking;
         private long from;
         private ClusterView view;
 
-        Sweep(ClusterView view, long from, Optional<Duration> length, @Nullable Floor floor) {
-            this.view = view;
+        Sweep(Releases releases, long from, Optional<Duration> length, @Nullable Floor floor) {
+            this.releases = releases;
             this.floor = floor;
+            view = releases.view();
             span = until(0, length);
             nextBooking = bookings.hasNext() ? bookings.next() : null;
             moveTo(from);
         }
 
-        /**
-         * Overdue claims are out of the ledger's order, so the queue is topped up until its head is
-         * sure.
-         */
+        /** The next end that could matter. */
         long nextEnd() {
-            while (byEnd.hasNext() && (endings.isEmpty() || endings.peek().time() > lastListed)) {
-                Claim claim = byEnd.next();
-                lastListed = claim.endMillis();
-                endings.add(
-                        new Ending(
-                                end(lastListed, lastListed <= now && !ledger.isBooked(claim)),
-                                claim));
+            long booked = endings.isEmpty() ? NEVER : endings.peek().time();
+            nextUseful = Math.max(nextUseful, released);
+            for (Releases.Release release = releases.get(nextUseful);
+                    release != null && release.time() < booked;
+                    release = releases.get(++nextUseful)) {
+                if (isUseful(release)) {
+                    return release.time();
+                }
             }
-            return endings.isEmpty() ? NEVER : endings.peek().time();
+            return booked;
+        }
+
+        private boolean isUseful(Releases.Release release) {
+            return floor == null || release.gpus() >= floor.gpus();
         }
 
         private long windowEnd(long start) {
@@ -304,36 +330,65 @@ public final class Calendar {
         /** Returns whether anything came free. */
         boolean moveTo(long start) {
             from = start;
-            Set<String> changed = new HashSet<>();
+            BitSet changed = new BitSet();
+            for (Releases.Release release = releases.get(released);
+                    release != null && release.time() <= start;
+                    release = releases.get(++released)) {
+                if (isUseful(release)) {
+                    changed.set(release.position());
+                }
+            }
+            boolean gained =
+                    floor != null && changed.cardinality() >= MANY_RELEASES + 2 * endings.size();
+            if (gained) {
+                view = releases.after(released);
+                useless.clear();
+                changed.clear();
+                endings.forEach(ending -> mark(ending.claim(), changed, _ -> true));
+            }
             while (nextBooking != null && meetsBooking(start)) {
-                for (HostPlacement part : nextBooking.placement().hosts()) {
-                    if (!useless.contains(part.host())) {
-                        changed.add(part.host());
-                    }
+                if (nextBooking.endMillis() > start) {
+                    // A booking cannot raise a host above the floor.
+                    mark(
+                            nextBooking,
+                            changed,
+                            position ->
+                                    !useless.get(position)
+                                            && (floor == null || floor.hasGpus(view, position)));
+                    endings.add(new Ending(nextBooking.endMillis(), nextBooking));
                 }
                 nextBooking = bookings.hasNext() ? bookings.next() : null;
             }
-            while (nextEnd() <= start) {
-                for (HostPlacement part : endings.remove().claim().placement().hosts()) {
-                    changed.add(part.host());
-                }
+            while (!endings.isEmpty() && endings.peek().time() <= start) {
+                mark(endings.remove().claim(), changed, _ -> true);
             }
-            boolean gained = false;
-            for (String name : changed) {
-                gained |= view.contains(name) && refresh(view.host(name));
+            for (int position = changed.nextSetBit(0);
+                    position >= 0;
+                    position = changed.nextSetBit(position + 1)) {
+                gained |= refresh(position);
             }
             return gained;
         }
 
-        private boolean refresh(HostView before) {
+        private void mark(Claim claim, BitSet changed, IntPredicate matters) {
+            for (HostPlacement part : claim.placement().hosts()) {
+                if (view.contains(part.host()) && matters.test(view.position(part.host()))) {
+                    changed.set(view.position(part.host()));
+                }
+            }
+        }
+
+        private boolean refresh(int position) {
+            HostView before = view.host(position);
             List<Hold> holds = holds(before.name(), from, windowEnd(from));
             List<Resources> taken = new ArrayList<>(holds.size());
             holds.forEach(hold -> taken.add(hold.resources()));
             boolean useful = floor == null || floor.admits(before, taken);
-            if (useful) {
-                useless.remove(before.name());
-            } else if (!useless.add(before.name())
-                    || (floor != null && !floor.admits(before, List.of(before.taken())))) {
+            boolean wasUseless = useless.get(position);
+            useless.set(position, !useful);
+            if (!useful
+                    && (wasUseless
+                            || (floor != null && !floor.admits(before, List.of(before.taken()))))) {
                 return false;
             }
             HostView after = during(before, holds, from);

@@ -10,6 +10,7 @@ import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
+import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Resources;
 
@@ -29,7 +30,10 @@ public final class Floor {
     /** So many of these devices, whole. */
     private record Need(List<String> devices, long count) {}
 
-    private final List<Request> requests;
+    /** For each request, the devices that it needs on every host. */
+    private final List<List<Devices>> requests;
+
+    private final long gpus;
     private final IdentityHashMap<Hardware, List<List<Need>>> needs = new IdentityHashMap<>();
 
     /**
@@ -47,7 +51,37 @@ public final class Floor {
                                         clause.requirement() instanceof Requirement.Option
                                                 || clause.requirement().subject()
                                                         == Names.Selector.PARTITIONS);
-        this.requests = plain ? requests : List.of(Request.EMPTY);
+        this.requests =
+                plain ? requests.stream().map(Floor::onEveryHost).toList() : List.of(List.of());
+        gpus = this.requests.stream().mapToLong(Floor::gpus).min().orElse(0);
+    }
+
+    private static long gpus(List<Devices> request) {
+        return request.stream()
+                .filter(
+                        devices ->
+                                devices.alternatives().stream()
+                                        .allMatch(option -> option.kind().equals(Device.GPU)))
+                .mapToLong(Floor::least)
+                .max()
+                .orElse(0);
+    }
+
+    private static long least(Devices devices) {
+        return devices.alternatives().stream()
+                .mapToLong(Devices.Alternative::count)
+                .min()
+                .orElse(0);
+    }
+
+    /** A host with fewer GPUs free is under the floor. */
+    long gpus() {
+        return gpus;
+    }
+
+    /** If not, the host at that position is under the floor. */
+    public boolean hasGpus(ClusterView view, int position) {
+        return view.index().supply(position).usableGpus() >= gpus;
     }
 
     boolean admits(HostView host, List<Resources> taken) {
@@ -86,7 +120,7 @@ public final class Floor {
         return spare >= 0;
     }
 
-    private static List<Need> needs(Request request, Hardware hardware) {
+    private static List<Devices> onEveryHost(Request request) {
         // A count for the whole job says something of one host only if the job has no other.
         boolean oneHost =
                 request.all(HostCount.class).stream().allMatch(hosts -> hosts.max() == 1)
@@ -102,35 +136,32 @@ public final class Floor {
                                 .allMatch(count -> request.count(count).isEmpty());
         Map<Object, Devices> holding = new LinkedHashMap<>();
         request.all(Devices.class).forEach(devices -> holding.put(devices.subject(), devices));
+        return holding.values().stream()
+                .filter(devices -> devices.scope() != Devices.Scope.JOB || oneHost)
+                .toList();
+    }
+
+    private static List<Need> needs(List<Devices> request, Hardware hardware) {
         List<Need> needs = new ArrayList<>();
-        for (Devices devices : holding.values()) {
-            if (devices.scope() != Devices.Scope.JOB || oneHost) {
-                needs.add(
-                        new Need(
-                                hardware.devices().stream()
-                                        .filter(
-                                                device ->
-                                                        devices.alternatives().stream()
-                                                                .anyMatch(
-                                                                        option ->
-                                                                                option.kind()
-                                                                                                .equals(
-                                                                                                        device
-                                                                                                                .kind())
-                                                                                        && (option.type()
-                                                                                                        .isEmpty()
-                                                                                                || device
-                                                                                                        .matchesType(
-                                                                                                                option
-                                                                                                                        .type()))))
-                                        .map(Device::name)
-                                        .toList(),
-                                devices.alternatives().stream()
-                                        .mapToLong(Devices.Alternative::count)
-                                        .min()
-                                        .orElse(0)));
+        for (Devices devices : request) {
+            List<String> names = new ArrayList<>();
+            for (Device device : hardware.devices()) {
+                if (serves(device, devices)) {
+                    names.add(device.name());
+                }
             }
+            needs.add(new Need(names, least(devices)));
         }
         return needs;
+    }
+
+    private static boolean serves(Device device, Devices devices) {
+        for (Devices.Alternative option : devices.alternatives()) {
+            if (option.kind().equals(device.kind())
+                    && (option.type().isEmpty() || device.matchesType(option.type()))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

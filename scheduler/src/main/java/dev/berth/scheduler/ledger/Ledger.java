@@ -17,6 +17,7 @@ import org.pcollections.PMap;
 import org.pcollections.PSet;
 import org.pcollections.TreePSet;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -101,6 +102,10 @@ public final class Ledger {
     /** Jobs by id, which is nearly by age. */
     private static int compare(Holder one, Holder other) {
         if (one instanceof Holder.OfJob(long first) && other instanceof Holder.OfJob(long second)) {
+            return Long.compare(first, second);
+        }
+        if (one instanceof Holder.OfPlan(long first)
+                && other instanceof Holder.OfPlan(long second)) {
             return Long.compare(first, second);
         }
         return one.equals(other) ? 0 : one.label().compareTo(other.label());
@@ -189,6 +194,11 @@ public final class Ledger {
 
     public boolean has(Holder holder) {
         return claims.containsKey(holder);
+    }
+
+    /** Whether any claim on the cluster is expected to have ended by then. */
+    public boolean hasEndBy(Instant time) {
+        return !index.byEnd().isEmpty() && index.byEnd().first().endMillis() <= time.toEpochMilli();
     }
 
     public boolean isBooked(Claim claim) {
