@@ -4,12 +4,14 @@ import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Share;
 
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,10 +19,16 @@ import java.util.Optional;
  * Roughly what a GPU job takes from one host, for the packing policy.
  *
  * @param share if not null, it takes this in place of whole GPUs
- * @param types any of these will do; empty for any at all
  */
-public record Footprint(
-        long gpus, @Nullable Share share, List<String> types, long cpus, long memoryMib) {
+public record Footprint(long gpus, @Nullable Share share, Cards cards, long cpus, long memoryMib) {
+    /**
+     * The cards that the job accepts.
+     *
+     * @param types any of these will do; an empty one takes any card
+     */
+    public record Cards(
+            List<String> types, List<Requirement.DeviceFilter> filters, long memoryMib) {}
+
     /**
      * Empty for a request without GPUs. The request may be invalid; the result is then harmless.
      */
@@ -71,7 +79,15 @@ public record Footprint(
                 size(request, Quantity.MEMORY_PER_HOST)
                         + cpus * size(request, Quantity.MEMORY_PER_CPU)
                         + gpus * size(request, Quantity.MEMORY_PER_GPU);
-        return new Footprint(gpus, share, types.contains("") ? List.of() : types, cpus, memory);
+        List<Requirement.DeviceFilter> filters =
+                new ArrayList<>(request.all(Requirement.DeviceFilter.class));
+        filters.removeIf(filter -> !filter.kind().equals(Device.GPU));
+        return new Footprint(
+                gpus,
+                share,
+                new Cards(types, List.copyOf(filters), size(request, Quantity.GPU_MEMORY)),
+                cpus,
+                memory);
     }
 
     private static long count(Request request, Quantity quantity) {

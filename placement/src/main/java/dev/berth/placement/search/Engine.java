@@ -39,10 +39,13 @@ public final class Engine {
     private final Cache<PlanKey, Plan> plans;
     private final Cache<Fitter.Key, Fit> fits;
 
+    private final Wastes wastes;
+
     public Engine(DevicePredicates predicates, int cacheEntries) {
         this.predicates = predicates;
         plans = new Cache<>(cacheEntries / 32);
         fits = new Cache<>(cacheEntries);
+        wastes = new Wastes(predicates, cacheEntries);
     }
 
     public DevicePredicates predicates() {
@@ -123,9 +126,9 @@ public final class Engine {
         return fitter.isUnsure() ? Verdict.UNKNOWN : Verdict.NEVER;
     }
 
-    private static @Nullable Solution solve(Reading reading, Goal goal, Fitter fitter) {
+    private @Nullable Solution solve(Reading reading, Goal goal, Fitter fitter) {
         for (Plan.Choice choice : reading.plan().choices()) {
-            Solution solution = Solution.find(reading.view(), choice, goal, fitter);
+            Solution solution = Solution.find(reading.view(), choice, goal, fitter, wastes);
             if (solution != null) {
                 return solution;
             }
@@ -160,7 +163,7 @@ public final class Engine {
     /** Requires the closest link at which the empty cluster takes the job with no worse a split. */
     private Plan.Choice withBestLink(ClusterView empty, Plan.Choice choice) {
         Fitter fitter = new Fitter(fits);
-        Solution free = Solution.find(empty, choice, Goal.ANY, fitter);
+        Solution free = Solution.find(empty, choice, Goal.ANY, fitter, wastes);
         if (free == null || free.seats().stream().allMatch(seat -> seat.part().gpus() < 2)) {
             return choice;
         }
@@ -168,7 +171,7 @@ public final class Engine {
         empty.index().fixed().kinds().forEach(kind -> links.addAll(kind.topology().levels()));
         for (Link link : links) {
             Plan.Choice closer = choice.withGpuLink(link);
-            Solution solution = Solution.find(empty, closer, Goal.ANY, fitter);
+            Solution solution = Solution.find(empty, closer, Goal.ANY, fitter, wastes);
             if (solution != null
                     && solution.seats().size() == free.seats().size()
                     && solution.unevenness() <= free.unevenness()) {

@@ -28,13 +28,8 @@ final class Limits {
     /** How many sets of GPUs that tie on everything but harm are compared on one host. */
     static final int GPU_TIES = 72;
 
-    private Limits() {}
+    /** How many classes of one kind of host that tie on everything but harm are compared. */
+    static final int HOST_TIES = 16;
 
-    /**
-     * How many classes of one kind of host that tie on everything but harm are compared. A large
-     * cluster must decide faster, and has good fits among its fullest hosts.
-     */
-    static int hostTies(int hosts) {
-        return hosts <= 2048 ? 64 : 16;
-    }
+    private Limits() {}
 }

@@ -36,8 +36,7 @@ final class OneHostSearch {
 
     /** One seat, or none. */
     List<Seat> run(HostIndex index) {
-        mostTies =
-                query.demand().ignoresWiring() ? Integer.MAX_VALUE : Limits.hostTies(index.size());
+        mostTies = query.demand().ignoresWiring() ? Integer.MAX_VALUE : Limits.HOST_TIES;
         List<HostKind> kinds = index.kinds();
         kinds.sort(Comparator.comparingLong(kind -> kind.example().weight()));
         for (HostKind kind : kinds) {

@@ -14,8 +14,9 @@ record Solution(Query query, List<Seat> seats) {
     }
 
     /** The best of a choice's variants, or null if none fits. */
-    static @Nullable Solution find(ClusterView view, Plan.Choice choice, Goal goal, Fitter fitter) {
-        Packing packing = new Packing(view);
+    static @Nullable Solution find(
+            ClusterView view, Plan.Choice choice, Goal goal, Fitter fitter, Wastes wastes) {
+        Packing packing = new Packing(view, wastes);
         Solution best = null;
         for (Query query : choice.variants()) {
             List<Seat> seats = new JobSearch(view, query, goal, fitter, packing).run();
