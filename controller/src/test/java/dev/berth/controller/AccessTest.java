@@ -213,11 +213,13 @@ final class AccessTest extends ControllerRig {
                                     bo.drain(List.of("a"), "", Optional.of("mine"));
                                     return true;
                                 }),
-                        entry("Controller/ReadOutput", () -> bo.readOutput(script, "a", 0)),
+                        entry(
+                                "Controller/ReadOutput",
+                                () -> bo.streams().readOutput(script, "a", 0)),
                         entry(
                                 "Controller/WriteInput",
-                                () -> bo.writeInput(script, "a", 0, ByteString.EMPTY)),
-                        entry("Controller/Measure", () -> bo.measure(script, "a")),
+                                () -> bo.streams().writeInput(script, "a", 0, ByteString.EMPTY)),
+                        entry("Controller/Measure", () -> bo.streams().measure(script, "a")),
                         entry(
                                 "Leases/Create",
                                 () ->
@@ -273,7 +275,14 @@ final class AccessTest extends ControllerRig {
         assertThat(isDenied(() -> ana.leases().release("anas", true))).isTrue();
         assertThat(isDenied(() -> ana.cancel(job, OptionalInt.of(StepId.EPILOG), Signals.KILL)))
                 .isTrue();
-        assertThat(isDenied(() -> bo.readOutput(new StepId(script.job() + 1, 0, 0), "a", 0)))
+        assertThat(
+                        isDenied(
+                                () ->
+                                        bo.streams()
+                                                .readOutput(
+                                                        new StepId(script.job() + 1, 0, 0),
+                                                        "a",
+                                                        0)))
                 .isTrue();
         assertThat(ana.leases().renew("anas", Duration.ofMinutes(5)))
                 .isInstanceOf(Reply.LeaseAccepted.class);
@@ -363,7 +372,9 @@ final class AccessTest extends ControllerRig {
             restart();
             signIn();
             assertThat(Setting.WEBHOOK.in(bo.settings())).isEmpty();
-            assertThat(Setting.WEBHOOK.in(bo.assess(secretJob(), false).view().cluster()))
+            assertThat(
+                            Setting.WEBHOOK.in(
+                                    bo.questions().assess(secretJob(), false).view().cluster()))
                     .isEmpty();
             assertThat(Setting.WEBHOOK.in(cy.settings())).isEqualTo(web.address());
         }

@@ -2,14 +2,10 @@ package dev.berth.protocol;
 
 import com.google.protobuf.ByteString;
 
-import dev.berth.placement.answer.Answer;
-import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.link.LeaderChannel;
 import dev.berth.protocol.wire.AdmissionResult;
-import dev.berth.protocol.wire.AssessCall;
-import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ControllerGrpc;
@@ -17,9 +13,6 @@ import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.EditCall;
 import dev.berth.protocol.wire.FreeCall;
 import dev.berth.protocol.wire.PayloadMessage;
-import dev.berth.protocol.wire.ReadOutputMessage;
-import dev.berth.protocol.wire.RehearseCall;
-import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ReleaseCall;
 import dev.berth.protocol.wire.RequeueCall;
 import dev.berth.protocol.wire.ShowCallerCall;
@@ -27,15 +20,12 @@ import dev.berth.protocol.wire.ShowClusterCall;
 import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.StartStepCall;
-import dev.berth.protocol.wire.StepUseMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.SubmitTogetherCall;
 import dev.berth.protocol.wire.SurveyCall;
 import dev.berth.protocol.wire.SurveysGrpc;
 import dev.berth.protocol.wire.TicketMessage;
-import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.Allocator;
-import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.job.Exit;
@@ -43,7 +33,6 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.JobTarget;
-import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 import dev.berth.scheduler.job.User;
@@ -124,6 +113,14 @@ public final class ControllerClient {
 
     public boolean isAdministrator() {
         return call(stub::showCaller, ShowCallerCall.getDefaultInstance()).getAdministrator();
+    }
+
+    public QuestionClient questions() {
+        return new QuestionClient(stub, this);
+    }
+
+    public StreamClient streams() {
+        return new StreamClient(stub);
     }
 
     public MemberClient members() {
@@ -410,111 +407,6 @@ public final class ControllerClient {
     public Cluster settings() {
         // No host has an empty name.
         return cluster(List.of("")).cluster();
-    }
-
-    /** What a job submitted now would get. */
-    public Allocator.Assessment assess(JobSpec spec, boolean brief) {
-        return QueryWire.decode(
-                call(
-                        stub::assess,
-                        AssessCall.newBuilder()
-                                .setSpec(JobWire.encode(spec))
-                                .setBrief(brief)
-                                .build()));
-    }
-
-    /** An answer for each line, as {@link DryRun} gives them on the live state. */
-    public List<Allocator.Assessment> rehearse(List<DryRun.Line> lines, boolean brief) {
-        RehearseCall.Builder call = RehearseCall.newBuilder().setBrief(brief);
-        lines.forEach(
-                line ->
-                        call.addLinesBuilder()
-                                .setNumber(line.number())
-                                .setSpec(JobWire.encode(line.spec())));
-        return Wire.map(call(stub::rehearse, call.build()).getAssessmentsList(), QueryWire::decode);
-    }
-
-    /** Why a job waits; empty if it does not. */
-    public Optional<Allocator.Assessment> assess(long waitingJob) {
-        return assess(AssessCall.newBuilder().setWaitingJob(waitingJob));
-    }
-
-    /**
-     * What a job holds, as an answer; empty unless it runs, on hosts that are still in the cluster.
-     */
-    public Optional<Allocator.Assessment> assessStarted(Job job) {
-        return job.placement()
-                .filter(_ -> !job.state().isFinal())
-                .flatMap(
-                        placement -> {
-                            ClusterView hosts = cluster(placement.hostNames());
-                            Answer answer =
-                                    new Answer(
-                                            Verdict.NOW,
-                                            Optional.of(placement),
-                                            List.of(),
-                                            Optional.empty(),
-                                            Optional.empty());
-                            return placement.hostNames().stream().allMatch(hosts::contains)
-                                    ? Optional.of(
-                                            new Allocator.Assessment(
-                                                    hosts.release(placement),
-                                                    job.spec().request(),
-                                                    answer,
-                                                    List.of()))
-                                    : Optional.empty();
-                        });
-    }
-
-    /** The same without suggestions, for a reason of one line. */
-    public Optional<Allocator.Assessment> assessBriefly(long waitingJob) {
-        return assess(AssessCall.newBuilder().setWaitingJob(waitingJob).setBrief(true));
-    }
-
-    private Optional<Allocator.Assessment> assess(AssessCall.Builder question) {
-        AssessmentMessage message = call(stub::assess, question.build());
-        return message.hasAnswer() ? Optional.of(QueryWire.decode(message)) : Optional.empty();
-    }
-
-    /** Confirms the output before the offset, and waits for more. */
-    public RelayResult readOutput(StepId step, String host, long offset) {
-        return call(
-                stub::readOutput,
-                ReadOutputMessage.newBuilder()
-                        .setPart(StepWire.encode(step, host))
-                        .setOffset(offset)
-                        .build());
-    }
-
-    /**
-     * Gives the host's tasks input, or its end if there are no bytes. Returns false once they have
-     * ended.
-     */
-    public boolean writeInput(StepId step, String host, long offset, ByteString data) {
-        return !call(
-                        stub::writeInput,
-                        WriteInputMessage.newBuilder()
-                                .setPart(StepWire.encode(step, host))
-                                .setOffset(offset)
-                                .setData(data)
-                                .build())
-                .getFinished();
-    }
-
-    /** What a step uses on the host now; no tasks if it has ended there. */
-    public StepUseMessage measure(StepId step, String host) {
-        return call(stub::measure, StepWire.encode(step, host)).getUse();
-    }
-
-    /** Resizes the terminal of a step whose task 0 is on the host. */
-    public void resizeTerminal(StepId step, String host, Setup.TerminalSize size) {
-        var _ =
-                call(
-                        stub::writeInput,
-                        WriteInputMessage.newBuilder()
-                                .setPart(StepWire.encode(step, host))
-                                .setResize(ProgramWire.encode(size))
-                                .build());
     }
 
     /** Makes the call again for as long as the channel says that is safe. */

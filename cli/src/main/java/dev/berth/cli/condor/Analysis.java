@@ -84,6 +84,7 @@ final class Analysis {
                             .or(
                                     () ->
                                             controller
+                                                    .questions()
                                                     .assess(job.id())
                                                     .map(
                                                             assessment ->

@@ -177,7 +177,7 @@ public final class CondorSubmitCommand implements Command {
         for (int proc = 0; proc < count; proc++) {
             JobSpec spec = cluster.procs().get(proc).spec();
             if (tried.add(spec.request().shape())) {
-                Allocator.Assessment assessment = controller.assess(spec, false);
+                Allocator.Assessment assessment = controller.questions().assess(spec, false);
                 if (assessment.answer().verdict() == Verdict.NEVER
                         || assessment.answer().verdict() == Verdict.INVALID) {
                     throw refusal(cluster, assessment);

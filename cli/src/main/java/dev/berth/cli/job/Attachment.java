@@ -183,7 +183,8 @@ final class Attachment {
 
     private JobListing relayTerminal(Step step, Interruptions interruptions) {
         String host = step.placement().orElseThrow().hosts().getFirst().host();
-        interruptions.followWindow(() -> controller.resizeTerminal(id, host, foreground.window()));
+        interruptions.followWindow(
+                () -> controller.streams().resizeTerminal(id, host, foreground.window()));
         foreground.setRaw(true);
         try {
             return relay(step);
@@ -226,7 +227,9 @@ final class Attachment {
             }
             listening.removeIf(
                     host ->
-                            !controller.writeInput(id, host, chunk.offset(), chunk.bytes())
+                            !controller
+                                            .streams()
+                                            .writeInput(id, host, chunk.offset(), chunk.bytes())
                                     || chunk.bytes().isEmpty());
         }
     }
@@ -234,7 +237,7 @@ final class Attachment {
     private void relayOutput(int position, String host) {
         RelayResult result;
         do {
-            result = controller.readOutput(id, host, offset(position));
+            result = controller.streams().readOutput(id, host, offset(position));
             result.getOutputList().forEach(piece -> write(position, piece));
         } while (!result.getFinished());
     }

@@ -94,6 +94,7 @@ final class Narration {
                     .or(
                             () ->
                                     controller
+                                            .questions()
                                             .assessBriefly(id.job())
                                             .map(assessment -> new AnswerText(assessment).line()))
                     .stream()

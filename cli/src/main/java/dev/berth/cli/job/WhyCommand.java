@@ -61,6 +61,7 @@ public final class WhyCommand extends FlaggedCommand {
         }
         Allocator.Assessment assessment =
                 controller
+                        .questions()
                         .assess(job.id())
                         .orElseGet(() -> started(caller, controller, job.id(), target.label()));
         // Another user's job would be tried with the wrong rights.
@@ -70,7 +71,8 @@ public final class WhyCommand extends FlaggedCommand {
                         List.of(),
                         caller.timeZone(),
                         job.user().uid() == controller.user().uid()
-                                ? ShorterTime.find(controller::assess, job.spec(), assessment)
+                                ? ShorterTime.find(
+                                        controller.questions()::assess, job.spec(), assessment)
                                 : Optional.empty());
         caller.print(arguments.has(CommonFlags.JSON) ? AnswerJson.write(text) + "\n" : text.full());
         return ExitStatus.of(assessment.answer().verdict());
@@ -84,6 +86,7 @@ public final class WhyCommand extends FlaggedCommand {
         }
         Allocator.Assessment given =
                 controller
+                        .questions()
                         .assessStarted(job)
                         .orElseThrow(
                                 () ->

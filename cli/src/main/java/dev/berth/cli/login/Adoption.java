@@ -104,7 +104,7 @@ record Adoption(Caller caller, ControllerClient controller, Job job, String host
     /** None if the host confines nothing. */
     private List<String> cgroups(StepId step) {
         for (int tries = 0; tries < TRIES; tries++) {
-            StepUseMessage use = controller.measure(step, host);
+            StepUseMessage use = controller.streams().measure(step, host);
             if (use.getTasksCount() > 0) {
                 return use.getCgroupsList();
             }

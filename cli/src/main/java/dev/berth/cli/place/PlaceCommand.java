@@ -110,7 +110,9 @@ public final class PlaceCommand extends FlaggedCommand {
                         arguments.has(ClusterFiles.FLAG) || brief
                                 ? Optional.empty()
                                 : ShorterTime.find(
-                                        instance.controller(caller)::assess, spec, assessment));
+                                        instance.controller(caller).questions()::assess,
+                                        spec,
+                                        assessment));
         Verdict verdict = assessment.answer().verdict();
         if (arguments.has(JSON)) {
             caller.print(AnswerJson.write(text) + "\n");
@@ -208,7 +210,8 @@ public final class PlaceCommand extends FlaggedCommand {
                     lines -> lines.stream().map(dryRun::assess).iterator(), described.notes());
         }
         ControllerClient controller = instance.controller(caller);
-        return new Assessor(lines -> controller.rehearse(lines, brief).iterator(), List.of());
+        return new Assessor(
+                lines -> controller.questions().rehearse(lines, brief).iterator(), List.of());
     }
 
     private static JobSpec spec(Caller caller, Arguments arguments) {

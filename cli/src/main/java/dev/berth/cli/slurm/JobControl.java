@@ -131,9 +131,12 @@ final class JobControl {
 
     private Reply.Refused explained(JobEdit edit) {
         Allocator.Assessment assessment =
-                controller.assess(
-                        JobSpec.asking(edit.request().orElseThrow(), Optional.empty(), Map.of()),
-                        true);
+                controller
+                        .questions()
+                        .assess(
+                                JobSpec.asking(
+                                        edit.request().orElseThrow(), Optional.empty(), Map.of()),
+                                true);
         return new Reply.Refused(
                 Refusal.UNPLACEABLE,
                 SlurmRefusals.firstLine(assessment.answer())

@@ -117,7 +117,7 @@ final class QueueOutlook implements Outlook {
         }
         List<Object> kind = List.of(project, job.spec().request().shape(), job.spec().timeLimit());
         if (!reasons.containsKey(kind) && reasons.size() < MAX_ASSESSED) {
-            reasons.put(kind, controller.assessBriefly(job.id()).flatMap(this::word));
+            reasons.put(kind, controller.questions().assessBriefly(job.id()).flatMap(this::word));
         }
         return reasons.getOrDefault(kind, Optional.empty());
     }

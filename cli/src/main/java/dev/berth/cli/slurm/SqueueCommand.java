@@ -218,7 +218,7 @@ public final class SqueueCommand extends ReportCommand {
                         setting(caller, arguments, SORT, "SORT")
                                 .orElse(arguments.has(START) ? "S" : "P,t,-p")));
         if (chosen.isEmpty() && caller.terminalColumns().isPresent()) {
-            WaitingReasons reasons = new WaitingReasons(controller::assessBriefly);
+            WaitingReasons reasons = new WaitingReasons(controller.questions()::assessBriefly);
             rows.replaceAll(
                     row ->
                             row.competes()

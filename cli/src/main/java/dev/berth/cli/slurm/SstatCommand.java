@@ -110,6 +110,7 @@ public final class SstatCommand extends ReportCommand {
                         .flatMap(
                                 host ->
                                         controller
+                                                .streams()
                                                 .measure(row.step().id(), host)
                                                 .getTasksList()
                                                 .stream())

@@ -43,7 +43,7 @@ final class StartEstimate {
      * exit status.
      */
     static int print(Caller caller, ControllerClient controller, JobSpec spec, Dialect dialect) {
-        Allocator.Assessment assessment = controller.assess(spec, false);
+        Allocator.Assessment assessment = controller.questions().assess(spec, false);
         Request request = assessment.request();
         if (assessment.answer().verdict() == Verdict.NEVER && assessment.barrier().isPresent()) {
             Reply.Refused refused = assessment.barrier().get();

@@ -103,7 +103,7 @@ public final class JobsCommand implements Command {
                         jobs,
                         new Timeline(listing.now(), caller.timeZone()),
                         listing::obstacle,
-                        new WaitingReasons(controller::assessBriefly),
+                        new WaitingReasons(controller.questions()::assessBriefly),
                         controller.policy()::plans);
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(report.list(jobs) + "\n");

@@ -52,7 +52,7 @@ final class HostCalls {
     /** A request that makes no sense is an error, not an empty list. */
     private static JobSpec wanted(Call call, String flags) {
         JobSpec spec = JobCalls.asking(call, ShellWords.split(flags));
-        Allocator.Assessment assessment = call.controller().assess(spec, true);
+        Allocator.Assessment assessment = call.controller().questions().assess(spec, true);
         if (assessment.answer().verdict() == Verdict.INVALID) {
             throw JobCalls.unplaceable(assessment);
         }

@@ -96,7 +96,7 @@ final class JobCalls {
                 listing.jobs(),
                 new Timeline(listing.now(), call.zone()),
                 listing::obstacle,
-                new WaitingReasons(controller::assessBriefly),
+                new WaitingReasons(controller.questions()::assessBriefly),
                 controller.policy()::plans);
     }
 
@@ -145,8 +145,13 @@ final class JobCalls {
         }
         Allocator.Assessment assessment =
                 controller
+                        .questions()
                         .assess(job.id())
-                        .or(() -> controller.job(job.id()).flatMap(controller::assessStarted))
+                        .or(
+                                () ->
+                                        controller
+                                                .job(job.id())
+                                                .flatMap(controller.questions()::assessStarted))
                         .orElseThrow(
                                 () ->
                                         new Problem(
@@ -166,7 +171,7 @@ final class JobCalls {
 
     static void place(Call call) {
         JobSpec spec = asking(call, Call.words(call.body().required("flags", "\"--gpus=1\"")));
-        Allocator.Assessment assessment = call.controller().assess(spec, false);
+        Allocator.Assessment assessment = call.controller().questions().assess(spec, false);
         if (assessment.answer().verdict() == Verdict.INVALID) {
             throw unplaceable(assessment);
         }
@@ -189,7 +194,9 @@ final class JobCalls {
                         toShorten.flatMap(
                                 spec ->
                                         ShorterTime.find(
-                                                call.controller()::assess, spec, assessment))));
+                                                call.controller().questions()::assess,
+                                                spec,
+                                                assessment))));
     }
 
     static Problem unplaceable(Allocator.Assessment assessment) {

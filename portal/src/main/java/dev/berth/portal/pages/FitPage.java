@@ -61,7 +61,10 @@ public record FitPage(
                             visitor.zone());
             ControllerClient controller = visitor.controller();
             Assessment assessment =
-                    controller.rehearse(List.of(new DryRun.Line(1, spec)), false).getFirst();
+                    controller
+                            .questions()
+                            .rehearse(List.of(new DryRun.Line(1, spec)), false)
+                            .getFirst();
             if (assessment.answer().verdict() != Verdict.INVALID) {
                 return new FitPage(
                         text,
@@ -73,7 +76,8 @@ public record FitPage(
                                 AnswerView.of(
                                         visitor,
                                         assessment,
-                                        ShorterTime.find(controller::assess, spec, assessment),
+                                        ShorterTime.find(
+                                                controller.questions()::assess, spec, assessment),
                                         request.flags(
                                                 match ->
                                                         !RequestFlags.FLAGS.contains(

@@ -145,6 +145,7 @@ public record JobPage(
         ControllerClient controller = visitor.controller();
         // Another user's job would be tried with the wrong rights.
         return controller
+                .questions()
                 .assess(job.id())
                 .map(
                         assessment ->
@@ -153,7 +154,9 @@ public record JobPage(
                                         assessment,
                                         job.user().uid() == visitor.user().uid()
                                                 ? ShorterTime.find(
-                                                        controller::assess, job.spec(), assessment)
+                                                        controller.questions()::assess,
+                                                        job.spec(),
+                                                        assessment)
                                                 : Optional.empty(),
                                         terms(job.spec())));
     }

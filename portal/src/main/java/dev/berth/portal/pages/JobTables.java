@@ -108,7 +108,7 @@ final class JobTables {
                 stage == Stage.WAITING && !listing.jobs().isEmpty()
                         ? WaitingReasons.datedPlans(visitor.controller().policy().plans())
                         : Map.of();
-        WaitingReasons shapes = new WaitingReasons(visitor.controller()::assessBriefly);
+        WaitingReasons shapes = new WaitingReasons(visitor.controller().questions()::assessBriefly);
         Function<Job, Optional<String>> reasons =
                 job ->
                         listing.obstacle(job)
