@@ -93,6 +93,7 @@ final class Access {
                     entry("Leases/PageLeases", LISTING),
                     entry("Overview/WalkJobs", LISTING),
                     entry("Overview/CountJobs", LISTING),
+                    entry("Overview/CountHosts", LISTING),
                     entry("Leases/Renew", CHANGE),
                     entry("Leases/Release", CHANGE),
                     entry("Leases/FindSlots", SEARCH),

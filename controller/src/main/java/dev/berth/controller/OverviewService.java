@@ -4,7 +4,9 @@ import dev.berth.controller.store.History;
 import dev.berth.protocol.JobQuery;
 import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
+import dev.berth.protocol.wire.CountHostsCall;
 import dev.berth.protocol.wire.CountJobsCall;
+import dev.berth.protocol.wire.HostCountsMessage;
 import dev.berth.protocol.wire.JobCountsMessage;
 import dev.berth.protocol.wire.OverviewGrpc;
 import dev.berth.protocol.wire.WalkJobsCall;
@@ -26,7 +28,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Predicate;
 
-/** Pages and sums of the queue. */
+/** Pages and sums of the queue, and sums of the hosts. */
 final class OverviewService extends OverviewGrpc.OverviewImplBase {
     private static final int LARGEST_PAGE = 1000;
 
@@ -96,6 +98,11 @@ final class OverviewService extends OverviewGrpc.OverviewImplBase {
                             state.isFinal() ? ended.get(state.ordinal()) : active[state.ordinal()]);
         }
         return counts.build();
+    }
+
+    @Override
+    public void countHosts(CountHostsCall call, StreamObserver<HostCountsMessage> answer) {
+        Calls.answerNow(answer, () -> HostCounts.of(loop.snapshot()));
     }
 
     @Override

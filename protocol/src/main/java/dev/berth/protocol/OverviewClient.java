@@ -1,6 +1,8 @@
 package dev.berth.protocol;
 
+import dev.berth.protocol.wire.CountHostsCall;
 import dev.berth.protocol.wire.CountJobsCall;
+import dev.berth.protocol.wire.HostCountsMessage;
 import dev.berth.protocol.wire.JobCountsMessage;
 import dev.berth.protocol.wire.OverviewGrpc;
 import dev.berth.protocol.wire.WalkJobsCall;
@@ -11,6 +13,7 @@ import io.grpc.Channel;
 
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -29,6 +32,12 @@ public final class OverviewClient {
      * controller began to lead.
      */
     public record Counts(Map<State, Long> byState, long submitted, Duration oldestWait) {}
+
+    /** The hosts by state, as {@code berth hosts} words it, and the GPUs of each model. */
+    public record HostCounts(Map<String, Integer> byState, List<GpuCounts> gpus) {}
+
+    /** A shared GPU is held in part. */
+    public record GpuCounts(String model, int free, int shared, int held, int out) {}
 
     private final OverviewGrpc.OverviewBlockingStub stub;
 
@@ -60,5 +69,21 @@ public final class OverviewClient {
                 .forEach(each -> byState.put(JobWire.decode(each.getState()), each.getJobs()));
         return new Counts(
                 byState, counts.getSubmitted(), Duration.ofMillis(counts.getOldestWaitMillis()));
+    }
+
+    public HostCounts hostCounts() {
+        HostCountsMessage counts =
+                ControllerClient.call(stub::countHosts, CountHostsCall.getDefaultInstance());
+        return new HostCounts(
+                counts.getHostsMap(),
+                Wire.map(
+                        counts.getGpusList(),
+                        gpus ->
+                                new GpuCounts(
+                                        gpus.getModel(),
+                                        gpus.getFree(),
+                                        gpus.getShared(),
+                                        gpus.getHeld(),
+                                        gpus.getOut())));
     }
 }

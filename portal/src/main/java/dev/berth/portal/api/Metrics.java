@@ -5,10 +5,6 @@ import com.google.common.base.Suppliers;
 import dev.berth.formats.answer.HostsJson;
 import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.JobsJson;
-import dev.berth.formats.host.HostUse;
-import dev.berth.formats.slurm.report.LeasedHosts;
-import dev.berth.placement.hardware.Device;
-import dev.berth.placement.view.HostView;
 import dev.berth.portal.web.Routes;
 import dev.berth.portal.web.Section;
 import dev.berth.portal.web.Visitor;
@@ -27,9 +23,7 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
-import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,9 +34,6 @@ import java.util.function.Supplier;
  * For Prometheus. Each scrape asks the controller afresh, so nothing is measured between scrapes.
  */
 public final class Metrics implements Section {
-    private static final int MOST_MODELS = 100;
-    private static final List<String> GPU_STATES = List.of("free", "shared", "held", "out");
-
     /** Made at the first scrape, since it loads the JVM's management classes. */
     private final Supplier<PrometheusMeterRegistry> daemon = Suppliers.memoize(Metrics::ofDaemon);
 
@@ -67,12 +58,8 @@ public final class Metrics implements Section {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             jobs(registry, controller.overview().counts());
-            List<Lease> leases = controller.leases().list(Optional.empty()).leases();
-            leases(registry, leases);
-            List<HostUse> hosts =
-                    HostUse.of(controller.cluster(), List.of(), new LeasedHosts(leases));
-            hosts(registry, hosts);
-            gpus(registry, hosts);
+            leases(registry, controller.leases().list(Optional.empty()).leases());
+            hosts(registry, controller.overview().hostCounts());
             visitor.http()
                     .contentType("text/plain; version=0.0.4; charset=utf-8")
                     .result(registry.scrape() + daemon.get().scrape());
@@ -128,54 +115,37 @@ public final class Metrics implements Section {
         }
     }
 
-    private static void hosts(MeterRegistry registry, List<HostUse> hosts) {
-        List<String> states = hosts.stream().map(HostUse::state).toList();
+    private static void hosts(MeterRegistry registry, OverviewClient.HostCounts counts) {
         for (String state : HostsJson.STATES) {
             gauge(
                     registry,
                     "berth.hosts",
                     "Hosts by state",
-                    Collections.frequency(states, state),
+                    counts.byState().getOrDefault(state, 0),
                     "state",
                     state);
         }
-    }
-
-    private static void gpus(MeterRegistry registry, List<HostUse> hosts) {
-        Map<String, int[]> byModel = new HashMap<>();
-        for (HostUse host : hosts) {
-            for (Device device : host.devices()) {
-                if (device.isGpu()) {
-                    String model =
-                            byModel.size() < MOST_MODELS || byModel.containsKey(device.label())
-                                    ? device.label()
-                                    : "other";
-                    byModel.computeIfAbsent(model, _ -> new int[GPU_STATES.size()])[
-                            GPU_STATES.indexOf(state(host.view(), device))]++;
-                }
-            }
+        for (OverviewClient.GpuCounts gpus : counts.gpus()) {
+            Map.of(
+                            "free",
+                            gpus.free(),
+                            "shared",
+                            gpus.shared(),
+                            "held",
+                            gpus.held(),
+                            "out",
+                            gpus.out())
+                    .forEach(
+                            (state, count) ->
+                                    gauge(
+                                            registry,
+                                            "berth.gpus",
+                                            "GPUs by model and state",
+                                            count,
+                                            "model",
+                                            gpus.model(),
+                                            "state",
+                                            state));
         }
-        byModel.forEach(
-                (model, counts) -> {
-                    for (int at = 0; at < counts.length; at++) {
-                        gauge(
-                                registry,
-                                "berth.gpus",
-                                "GPUs by model and state",
-                                counts[at],
-                                "model",
-                                model,
-                                "state",
-                                GPU_STATES.get(at));
-                    }
-                });
-    }
-
-    private static String state(HostView host, Device gpu) {
-        if (!host.isInService(gpu.name())) {
-            return "out";
-        }
-        long free = host.freeUnits(gpu);
-        return free == 0 ? "held" : free == gpu.shareUnits() ? "free" : "shared";
     }
 }
