@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.berth</groupId>
-      <artifactId>berth-formats</artifactId>
+      <artifactId>berth-controller</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

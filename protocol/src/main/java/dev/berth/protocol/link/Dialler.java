@@ -37,7 +37,7 @@ public final class Dialler {
 
     private Dialler() {}
 
-    static ManagedChannel open(String address, Credentials credentials) {
+    public static ManagedChannel open(String address, Credentials credentials) {
         AdvancedTlsX509KeyManager keys = new AdvancedTlsX509KeyManager();
         keys.updateIdentityCredentials(
                 credentials.chain().toArray(X509Certificate[]::new), credentials.key());
