@@ -38,19 +38,20 @@ final class ProgramWire {
 
     static Program decode(ProgramMessage message) {
         return new Program(
-                map(message.getArgumentsList(), NativeText::decode),
-                message.getScriptHash(),
-                message.getEnvironmentHash(),
-                NativeText.decode(message.getDirectory()),
+                map(message.getArgumentsList(), SharedParts::decodeText),
+                SharedParts.one(message.getScriptHash()),
+                SharedParts.one(message.getEnvironmentHash()),
+                SharedParts.decodeText(message.getDirectory()),
                 message.getUmask(),
-                new Streams(
-                        NativeText.decode(message.getInput()),
-                        NativeText.decode(message.getOutput()),
-                        NativeText.decode(message.getError()),
-                        message.getAppend(),
-                        message.getWholeLines()),
+                SharedParts.one(
+                        new Streams(
+                                SharedParts.decodeText(message.getInput()),
+                                SharedParts.decodeText(message.getOutput()),
+                                SharedParts.decodeText(message.getError()),
+                                message.getAppend(),
+                                message.getWholeLines())),
                 message.getStopOnFailure(),
-                decode(message.getSetup()));
+                SharedParts.one(decode(message.getSetup())));
     }
 
     private static SetupMessage encode(Setup setup) {
@@ -88,7 +89,7 @@ final class ProgramWire {
                 Wire.optional(
                         message.hasWaitAfterFirstExitMillis(),
                         Duration.ofMillis(message.getWaitAfterFirstExitMillis())),
-                NativeText.decode(message.getImage()));
+                SharedParts.decodeText(message.getImage()));
     }
 
     static TerminalSizeMessage encode(Setup.TerminalSize size) {
