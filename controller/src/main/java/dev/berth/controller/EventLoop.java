@@ -240,12 +240,23 @@ final class EventLoop implements AutoCloseable {
 
     private List<Work> take(Source source, Duration patience) {
         List<Work> group = new ArrayList<>();
-        Work first = source.next(patience);
-        if (first != null) {
-            group.add(first);
-            inbox.drainTo(group, MAX_GROUP);
+        int size = 0;
+        for (Work work = source.next(patience);
+                work != null;
+                work = size < MAX_GROUP ? inbox.poll() : null) {
+            group.add(work);
+            size += size(work.input());
         }
         return group;
+    }
+
+    /** Jobs that come together count singly, or a run of batches would hold up every launch. */
+    private static int size(Input input) {
+        return switch (input) {
+            case Input.Restricted restricted -> size(restricted.input());
+            case Input.SubmitTogether together -> together.specs().size();
+            default -> 1;
+        };
     }
 
     private List<Work> nextGroup(Source source) {

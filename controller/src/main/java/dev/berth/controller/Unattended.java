@@ -6,6 +6,7 @@ import dev.berth.scheduler.Setting;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
+import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
 
@@ -31,8 +32,12 @@ final class Unattended {
         this.waiters = waiters;
         SchedulerState inherited = loop.snapshot();
         for (Job job : inherited.jobs()) {
-            owners.put(job.mainStep(), job.user());
-            inherited.steps(job.id()).forEach(step -> owners.put(step.id(), job.user()));
+            if (!job.spec().program().isBatch()) {
+                owners.put(job.mainStep(), job.user());
+            }
+        }
+        for (Step step : inherited.steps()) {
+            owners.put(step.id(), inherited.job(step.id().job()).orElseThrow().user());
         }
         owners.keySet().removeIf(step -> step.number() < 0);
         boolean isSpread =

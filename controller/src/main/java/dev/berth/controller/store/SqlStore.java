@@ -1,7 +1,5 @@
 package dev.berth.controller.store;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 
 import dev.berth.placement.view.ClusterView;
@@ -26,41 +24,23 @@ import dev.berth.scheduler.lease.Lease;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The store in SQL that SQLite and PostgreSQL both take. */
 final class SqlStore implements Store {
-    /**
-     * Environments may hold secrets, so those that no job needs any more are removed after so many
-     * ends.
-     */
-    private static final int ENDS_BETWEEN_SWEEPS = 1000;
-
-    private static final int RECENT_BYTES = 1 << 20;
-
     private final Writer writer;
     private final Past past;
 
-    /** Contents known to be stored. A run of submissions mostly repeats the same ones. */
-    private final Cache<String, ByteString> recent =
-            CacheBuilder.newBuilder()
-                    .concurrencyLevel(1)
-                    .maximumWeight(RECENT_BYTES)
-                    .<String, ByteString>weigher((hash, bytes) -> hash.length() + bytes.size())
-                    .build();
-
-    private long endsUntilSweep = ENDS_BETWEEN_SWEEPS;
+    private final Contents stored;
 
     SqlStore(Writer writer) {
         this.writer = writer;
+        stored = new Contents(writer);
         past = new StoredPast(writer.link());
     }
 
@@ -75,12 +55,12 @@ final class SqlStore implements Store {
 
     @Override
     public long beginEpoch() {
-        sweepAll();
+        stored.sweepAtStart();
         return writer.epoch();
     }
 
     void sweepAll() {
-        endsUntilSweep = writer.transact(session -> sweep(session.handle(), Duration.ZERO));
+        stored.sweepAll();
     }
 
     boolean hasActiveJobsOrLeases() {
@@ -172,32 +152,23 @@ final class SqlStore implements Store {
                 case Event.OfPolicy change -> ofPolicy.add(change);
             }
         }
-        long untilSweep =
+        Runnable whenMade =
                 writer.transact(
                         session -> {
                             KeptStatements statements = session.statements();
-                            // Before the writes: a step that this group starts and ends is still
-                            // launched.
-                            long left =
-                                    endsUntilSweep > 0
-                                            ? endsUntilSweep
-                                            : sweep(session.handle(), Past.REQUEUE_WINDOW);
+                            Runnable done =
+                                    stored.write(session, contents, jobs.values(), steps.values());
                             ofHosts.forEach(event -> write(statements, event));
                             new PolicyTables(session.handle(), statements).write(ofPolicy);
                             leases.values().forEach(lease -> write(statements, lease, now));
                             uses.forEach(use -> write(statements, use));
-                            write(statements, contents);
+
                             receipts.forEach(receipt -> write(statements, receipt));
                             jobs.values().forEach(job -> write(statements, job));
                             steps.values().forEach(step -> write(statements, step));
-                            return left;
+                            return done;
                         });
-        // Only now, since a transaction may fail or be tried again.
-        contents.forEach(content -> recent.put(content.hash(), content.bytes()));
-        for (Step step : steps.values()) {
-            untilSweep -= step.state().isFinal() ? 1 : 0;
-        }
-        endsUntilSweep = untilSweep;
+        whenMade.run();
     }
 
     private static void write(KeptStatements statements, Event.OfHost event) {
@@ -218,18 +189,6 @@ final class SqlStore implements Store {
             case Event.MembersSet(List<Member> members) ->
                     members.forEach(member -> HostTable.put(statements, member));
             case Event.MemberRemoved(String host) -> HostTable.remove(statements, host);
-        }
-    }
-
-    private void write(KeptStatements statements, List<Content> contents) {
-        Set<String> written = new HashSet<>();
-        for (Content content : contents) {
-            if (recent.getIfPresent(content.hash()) == null && written.add(content.hash())) {
-                statements.execute(
-                        "INSERT INTO content (hash, body) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                        content.hash(),
-                        content.bytes().toByteArray());
-            }
         }
     }
 
@@ -307,51 +266,8 @@ final class SqlStore implements Store {
         return progress.ended().map(Instant::toEpochMilli).orElse(null);
     }
 
-    /**
-     * Spares those of jobs that ended within so long of the latest end, which may yet be requeued.
-     * Returns after how many ends the next is due.
-     */
-    private long sweep(Handle handle, Duration spared) {
-        long latest =
-                handle.createQuery("SELECT coalesce(max(ended), 0) FROM job")
-                        .mapTo(long.class)
-                        .one();
-        long since = latest - spared.toMillis();
-        recent.invalidateAll();
-        handle.execute(
-                """
-                DELETE FROM content WHERE hash IN (
-                    SELECT hash FROM content
-                    EXCEPT SELECT script_hash FROM job WHERE ended IS NULL OR ended > ?
-                    EXCEPT SELECT environment_hash FROM job WHERE ended IS NULL OR ended > ?
-                    EXCEPT SELECT step.environment_hash FROM job JOIN step ON step.job = job.id
-                        WHERE job.ended IS NULL AND step.ended IS NULL)
-                """,
-                since,
-                since);
-        handle.execute(
-                "DELETE FROM registry WHERE kind = ? AND name < ?",
-                Receipt.KIND,
-                "%013d".formatted(Math.max(0, latest - Receipt.LIFE.toMillis())));
-        // A sweep reads every waiting job, so a long queue is swept less often.
-        return ENDS_BETWEEN_SWEEPS
-                + handle.createQuery("SELECT count(*) FROM job WHERE ended IS NULL")
-                        .mapTo(long.class)
-                        .one();
-    }
-
     @Override
     public ByteString content(String hash) {
-        ByteString known = hash.isEmpty() ? ByteString.EMPTY : recent.getIfPresent(hash);
-        return known != null
-                ? known
-                : ByteString.copyFrom(
-                        writer.<byte[]>readOrEnd(
-                                handle ->
-                                        handle.createQuery(
-                                                        "SELECT body FROM content WHERE hash = ?")
-                                                .bind(0, hash)
-                                                .mapTo(byte[].class)
-                                                .one()));
+        return stored.get(hash);
     }
 }
