@@ -110,14 +110,14 @@ public final class JobWire {
     }
 
     public static User decode(UserMessage message) {
-        return SharedParts.one(new User(message.getUid(), message.getGid(), message.getName()));
+        return new User(message.getUid(), message.getGid(), message.getName());
     }
 
     public static JobSpecMessage encode(JobSpec spec) {
         JobSpecMessage.Builder message =
                 JobSpecMessage.newBuilder()
                         .setName(spec.name())
-                        .setRequest(SharedParts.encode(spec.request()))
+                        .setRequest(RequestBytes.encode(spec.request()))
                         .setProgram(ProgramWire.encode(spec.program()));
         spec.timeLimit().map(Duration::toMillis).ifPresent(message::setTimeLimitMillis);
         if (!spec.conditions().equals(Conditions.NONE)) {
@@ -136,9 +136,8 @@ public final class JobWire {
     public static JobSpec decode(JobSpecMessage message) {
         return new JobSpec(
                 message.getName(),
-                SharedParts.decodeRequest(message.getRequest()),
-                SharedParts.one(
-                        duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis())),
+                RequestBytes.decode(message.getRequest()),
+                duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis()),
                 ProgramWire.decode(message.getProgram()),
                 decode(message.getLabelsList()),
                 message.hasConditions()

@@ -38,20 +38,19 @@ final class ProgramWire {
 
     static Program decode(ProgramMessage message) {
         return new Program(
-                map(message.getArgumentsList(), SharedParts::decodeText),
-                SharedParts.one(message.getScriptHash()),
-                SharedParts.one(message.getEnvironmentHash()),
-                SharedParts.decodeText(message.getDirectory()),
+                map(message.getArgumentsList(), NativeText::decode),
+                message.getScriptHash(),
+                message.getEnvironmentHash(),
+                NativeText.decode(message.getDirectory()),
                 message.getUmask(),
-                SharedParts.one(
-                        new Streams(
-                                SharedParts.decodeText(message.getInput()),
-                                SharedParts.decodeText(message.getOutput()),
-                                SharedParts.decodeText(message.getError()),
-                                message.getAppend(),
-                                message.getWholeLines())),
+                new Streams(
+                        NativeText.decode(message.getInput()),
+                        NativeText.decode(message.getOutput()),
+                        NativeText.decode(message.getError()),
+                        message.getAppend(),
+                        message.getWholeLines()),
                 message.getStopOnFailure(),
-                SharedParts.one(decode(message.getSetup())));
+                decode(message.getSetup()));
     }
 
     private static SetupMessage encode(Setup setup) {
@@ -89,7 +88,7 @@ final class ProgramWire {
                 Wire.optional(
                         message.hasWaitAfterFirstExitMillis(),
                         Duration.ofMillis(message.getWaitAfterFirstExitMillis())),
-                SharedParts.decodeText(message.getImage()));
+                NativeText.decode(message.getImage()));
     }
 
     static TerminalSizeMessage encode(Setup.TerminalSize size) {

@@ -70,7 +70,7 @@ public final class StepWire {
         StepSpecMessage.Builder message =
                 StepSpecMessage.newBuilder()
                         .setName(spec.name())
-                        .setRequest(SharedParts.encode(spec.request()))
+                        .setRequest(RequestBytes.encode(spec.request()))
                         .setProgram(ProgramWire.encode(spec.program()))
                         .setSharing(SHARINGS.encode(spec.sharing()));
         spec.timeLimit().map(Duration::toMillis).ifPresent(message::setTimeLimitMillis);
@@ -80,7 +80,7 @@ public final class StepWire {
     public static StepSpec decode(StepSpecMessage message) {
         return new StepSpec(
                 message.getName(),
-                SharedParts.decodeRequest(message.getRequest()),
+                RequestBytes.decode(message.getRequest()),
                 JobWire.duration(message.hasTimeLimitMillis(), message.getTimeLimitMillis()),
                 ProgramWire.decode(message.getProgram()),
                 SHARINGS.decode(message.getSharing()));

@@ -36,32 +36,36 @@ final class Rows {
     private Rows() {}
 
     static Job job(ResultSet row, StatementContext unused) throws SQLException {
-        return JobWire.decode(body(row, JobMessage.parser(), "job"));
+        return storedJob(row.getBytes(1));
+    }
+
+    static Job storedJob(byte[] body) throws SQLException {
+        return JobWire.decode(body(body, JobMessage.parser(), "job"));
     }
 
     static Step step(ResultSet row, StatementContext unused) throws SQLException {
-        return StepWire.decode(body(row, StepMessage.parser(), "step"));
+        return StepWire.decode(body(row.getBytes(1), StepMessage.parser(), "step"));
     }
 
     static StepId stepId(ResultSet row, StatementContext unused) throws SQLException {
-        return StepWire.decode(body(row, StepIdMessage.parser(), "receipt"));
+        return StepWire.decode(body(row.getBytes(1), StepIdMessage.parser(), "receipt"));
     }
 
     static Lease lease(ResultSet row, StatementContext unused) throws SQLException {
-        return LeaseWire.decode(body(row, LeaseMessage.parser(), "lease"));
+        return LeaseWire.decode(body(row.getBytes(1), LeaseMessage.parser(), "lease"));
     }
 
     static Project project(ResultSet row, StatementContext unused) throws SQLException {
-        return PolicyWire.decode(body(row, ProjectMessage.parser(), "project"));
+        return PolicyWire.decode(body(row.getBytes(1), ProjectMessage.parser(), "project"));
     }
 
     static Quality quality(ResultSet row, StatementContext unused) throws SQLException {
-        return PolicyWire.decode(body(row, QualityMessage.parser(), "QOS"));
+        return PolicyWire.decode(body(row.getBytes(1), QualityMessage.parser(), "QOS"));
     }
 
-    private static <M> M body(ResultSet row, Parser<M> parser, String what) throws SQLException {
+    private static <M> M body(byte[] bytes, Parser<M> parser, String what) throws SQLException {
         try {
-            return parser.parseFrom(row.getBytes(1));
+            return parser.parseFrom(bytes);
         } catch (InvalidProtocolBufferException damage) {
             throw new SQLException("a stored " + what + " is damaged", damage);
         }

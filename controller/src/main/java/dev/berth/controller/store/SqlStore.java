@@ -103,8 +103,8 @@ final class SqlStore implements Store {
                                 (state, lease) -> state.apply(new Event.LeaseChanged(lease)));
         SchedulerState jobs =
                 handle.createQuery("SELECT body FROM job WHERE ended IS NULL ORDER BY id")
-                        .map(Rows::job)
-                        .withIterator(leased::withJobs);
+                        .map((row, _) -> row.getBytes(1))
+                        .withIterator(bodies -> leased.withJobs(new DecodedJobs(bodies)));
         return handle.createQuery(
                         "SELECT step.body FROM job JOIN step ON step.job = job.id WHERE job.ended"
                                 + " IS NULL AND step.ended IS NULL")

@@ -48,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /** What the store must do on either database. */
 abstract class StoreSuite {
@@ -222,6 +223,25 @@ abstract class StoreSuite {
                 .containsExactly(element)
                 .isEqualTo(history.unsuccessful(1, 9));
         assertThat(rig.term.store().past().unsuccessful(1, 8, 9)).isEmpty();
+    }
+
+    @Test
+    void aLongQueueIsLoadedWhole() {
+        Job like = populate().job(3).orElseThrow();
+        List<Job> jobs =
+                LongStream.rangeClosed(4, 10_500)
+                        .mapToObj(id -> Job.submitted(id, like.user(), like.spec(), NOW))
+                        .toList();
+        rig.term
+                .store()
+                .commit(
+                        jobs.stream().<Event>map(Event.JobChanged::new).toList(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        NOW);
+        reopen();
+        assertThat(List.copyOf(rig.state.jobsAfter(3))).isEqualTo(jobs);
     }
 
     @Test
