@@ -97,11 +97,12 @@ final class CrowdingTest extends ControllerRig {
     @Test
     void aUsersSearchesTakeOnlyTheirOwnThreads() throws InterruptedException {
         JobSpec spec = job("", "-c1", Map.of());
-        var anas = atOnce(40, _ -> as(ANA).assess(spec, false));
+        var anas = atOnce(40, _ -> as(ANA).questions().assess(spec, false));
         assertThat(stuck.tryAcquire(Limits.QUERIES_AT_ONCE, 1, TimeUnit.MINUTES)).isTrue();
 
         for (int count = 0; count < 10; count++) {
-            assertThat(as(BO).assess(spec, false).answer().verdict()).isEqualTo(Verdict.NOW);
+            assertThat(as(BO).questions().assess(spec, false).answer().verdict())
+                    .isEqualTo(Verdict.NOW);
         }
         assertThat(stuck.availablePermits()).isZero();
         assertThat(anas).noneMatch(CompletableFuture::isDone);
