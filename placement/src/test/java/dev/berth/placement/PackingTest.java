@@ -140,4 +140,12 @@ class PackingTest {
         }
         return given / 200;
     }
+
+    @Test
+    void aSmallJobTakesAGpuThatWouldMakeABadPair() {
+        ClusterView view =
+                view(PlacementPolicy.BERTH, host("a", "K1", 8, 4), host("b", "K1", 8, 4));
+        view = busy(busy(view, "a", "gpu0", "gpu1", "gpu2"), "b", "gpu0", "gpu2");
+        assertThat(where(after(view, gpus(2)), gpus(1))).isEqualTo("b[gpu1]");
+    }
 }

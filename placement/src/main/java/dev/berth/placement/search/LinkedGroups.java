@@ -61,12 +61,17 @@ final class LinkedGroups {
         }
     }
 
-    /** How many of the idle GPUs are in some idle set. */
-    int covered(long idle) {
+    /**
+     * What the idle GPUs are worth to jobs of this size: those in some idle set, less those that
+     * such jobs would be given badly linked. A job takes a bad link rather than wait, so that is a
+     * loss.
+     */
+    int worth(long idle) {
         long covered = sets.length == 0 && Long.bitCount(idle) >= size ? idle : 0;
         for (long set : sets) {
             covered |= (set & ~idle) == 0 ? set : 0;
         }
-        return Long.bitCount(covered);
+        int linked = Long.bitCount(covered);
+        return linked - size * (Long.bitCount(idle) / size - linked / size);
     }
 }

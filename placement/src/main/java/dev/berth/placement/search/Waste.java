@@ -127,7 +127,7 @@ final class Waste {
         double usable = 0;
         for (int need = 0; need < needs.length; need++) {
             double reach = reach(needs[need], free, idle, shared);
-            for (int i = need == 0 ? 0 : ends[need - 1]; reach > 0 && i < ends[need]; i++) {
+            for (int i = need == 0 ? 0 : ends[need - 1]; reach != 0 && i < ends[need]; i++) {
                 usable += cpus[i] <= freeCpus && memoryMib[i] <= freeMib ? weights[i] * reach : 0;
             }
         }
@@ -141,7 +141,7 @@ final class Waste {
 
     private static double reach(Need need, double[] free, long idle, long shared) {
         if (need.groups() != null) {
-            return need.groups().covered(idle & need.cards());
+            return need.groups().worth(idle & need.cards());
         }
         double reach = Long.bitCount(idle & need.cards());
         for (long rest = shared & need.cards(); rest != 0; rest &= rest - 1) {
