@@ -53,11 +53,13 @@ final class Variants {
             if (match.is(WITH)) {
                 clusters.add(
                         given.plus(
-                                "with " + shortName(value),
+                                unique(clusters, "with ", value),
                                 ClusterFiles.sources(caller, List.of(value)).getFirst()));
             } else if (match.is(INSTEAD)) {
                 clusters.add(
-                        new Files(shortName(value), ClusterFiles.sources(caller, List.of(value))));
+                        new Files(
+                                unique(clusters, "", value),
+                                ClusterFiles.sources(caller, List.of(value))));
             } else if (match.is(SET)) {
                 clusters.add(given.plus(value, setting(SET, value)));
             }
@@ -100,6 +102,14 @@ final class Variants {
                 flag.dashed(),
                 ("settings: {" + setting.group(1) + ": " + setting.group(2) + "}\n")
                         .getBytes(UTF_8));
+    }
+
+    /** A file goes by its name alone, unless an earlier one has that too. */
+    private static String unique(List<Files> earlier, String prefix, String path) {
+        String name = prefix + shortName(path);
+        return earlier.stream().anyMatch(files -> files.name().equals(name))
+                ? prefix + ClusterFiles.name(path)
+                : name;
     }
 
     static String shortName(String path) {

@@ -5,29 +5,29 @@ import dev.berth.formats.inventory.Place;
 import dev.berth.formats.inventory.Source;
 import dev.berth.formats.text.Numbers;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The CSV files of Alibaba's 2023 GPU trace: a header, and then cells that are never quoted. */
+/** The CSV files of Alibaba's 2023 GPU trace. */
 final class AlibabaTable {
     static final int MILLI = 1000;
 
     private static final int MAX_ROWS = 1_000_000;
+    private static final int MAX_HEAD = 2048;
 
     private AlibabaTable() {}
 
     /** One line, read by the names of its columns. */
-    record Row(List<String> header, List<String> cells, Place place) {
+    record Row(Sheet.Row cells, Place place) {
         /** Empty if the file has no such column. */
         String text(String column) {
-            int at = header.indexOf(column);
-            return at < 0 ? "" : cells.get(at);
+            return cells.text(column);
         }
 
         int number(String column, int least, int most) {
             try {
-                return Numbers.parse(text(column), least, most);
+                return Numbers.parse(text(column).replaceFirst("\\.0+$", ""), least, most);
             } catch (BadInputException fault) {
                 throw fault.at(column).at(place.toString());
             }
@@ -35,13 +35,10 @@ final class AlibabaTable {
     }
 
     static boolean hasColumns(String text, List<String> columns) {
-        return cells(
-                        text.substring(0, Math.min(text.length(), 1024))
-                                .strip()
-                                .lines()
-                                .findFirst()
-                                .orElse(""))
-                .containsAll(columns);
+        return Sheet.find(
+                        text.substring(0, Math.min(text.length(), MAX_HEAD)).lines().toList(),
+                        sheet -> columns.stream().allMatch(sheet::hasAny))
+                .isPresent();
     }
 
     static void forEachRow(Source source, Consumer<Row> reader) {
@@ -49,31 +46,21 @@ final class AlibabaTable {
         if (lines.size() > MAX_ROWS) {
             throw source.at(0).fault("too many lines; the limit is " + MAX_ROWS);
         }
-        List<String> header = List.of();
-        boolean empty = true;
-        for (int i = 0; i < lines.size(); i++) {
-            if (lines.get(i).isBlank()) {
-                continue;
-            }
-            List<String> cells = cells(lines.get(i));
-            if (header.isEmpty()) {
-                header = cells;
-            } else if (cells.size() == header.size()) {
-                reader.accept(new Row(header, cells, source.at(i + 1)));
-                empty = false;
-            } else {
-                throw source.at(i + 1)
-                        .fault(
-                                "this line has %d cells and the header has %d; was the file cut short?"
-                                        .formatted(cells.size(), header.size()));
-            }
-        }
-        if (empty) {
+        Sheet sheet =
+                Sheet.find(lines, each -> each.hasAny("cpu_milli"))
+                        .orElseThrow(() -> source.at(0).fault("there is no header"));
+        List<Sheet.Row> rows = new ArrayList<>();
+        sheet.forEachRow(
+                rows::add,
+                row -> {
+                    throw source.at(row.line())
+                            .fault(
+                                    "this line has %d cells and the header has %d; was the file cut short?"
+                                            .formatted(row.cells().size(), sheet.width()));
+                });
+        if (rows.isEmpty()) {
             throw source.at(0).fault("there is nothing below the header");
         }
-    }
-
-    private static List<String> cells(String line) {
-        return Arrays.stream(line.split(",", -1)).map(String::strip).toList();
+        rows.forEach(row -> reader.accept(new Row(row, source.at(row.line()))));
     }
 }

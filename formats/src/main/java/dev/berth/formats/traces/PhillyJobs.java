@@ -1,5 +1,6 @@
 package dev.berth.formats.traces;
 
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.request.Request;
 
 import java.time.Duration;
@@ -31,6 +32,10 @@ final class PhillyJobs {
                             row.read("timestamp", text -> Cells.time(text, ZoneOffset.UTC));
                     Duration ran = row.read("duration", Cells::seconds);
                     int gpus = row.read("num_gpus", Cells::count);
+                    if (gpus > Cluster.MAX_HOSTS) {
+                        return omissions.leaveOut(
+                                row.line(), "more than " + Cluster.MAX_HOSTS + " GPUs");
+                    }
                     int hosts =
                             target.gpusPerHost() == 0
                                     ? 1

@@ -24,8 +24,8 @@ final class RequestLines {
 
     private RequestLines() {}
 
-    static boolean recognises(List<String> lines) {
-        return lines.stream()
+    static boolean recognises(String text) {
+        return text.lines()
                 .filter(line -> !line.isBlank() && !line.strip().startsWith("#"))
                 .limit(20)
                 .anyMatch(line -> FLAG_FIRST.matcher(line).lookingAt());

@@ -37,6 +37,9 @@ final class SacctRequest {
         Map<String, String> held = given.isEmpty() ? asked : given;
         int hosts = amount(held, "node", row, "NNodes", "AllocNodes", "ReqNodes");
         int cpus = Math.max(1, amount(held, "cpu", row, "AllocCPUS", "NCPUS", "ReqCPUS"));
+        if (!given.isEmpty() && !given.containsKey("cpu")) {
+            throw new BadInputException("AllocTRES: it has no cpu; was the row cut short?");
+        }
         int parts = Math.max(1, hosts);
         List<String> flags = new ArrayList<>();
         if (hosts > 1) {

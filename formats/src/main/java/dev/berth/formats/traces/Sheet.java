@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
@@ -83,26 +84,27 @@ final class Sheet {
 
     /** Gives each row to its reader, and accounts for those that are not whole. */
     void read(Omissions omissions, Function<Row, Optional<Arrival>> reader) {
+        forEachRow(
+                row -> omissions.read(row.line(), () -> reader.apply(row)),
+                row ->
+                        omissions.leaveOut(
+                                row.line(), "not the " + width() + " columns of the headings"));
+    }
+
+    /** Passes over empty rows, rules and repeated headings. */
+    void forEachRow(Consumer<Row> whole, Consumer<Row> ragged) {
         for (int at = headingsAt + 1; at < lines.size(); at++) {
             String line = lines.get(at);
             List<String> cells = splitter.apply(line);
-            if (cells.stream().allMatch(String::isEmpty)
-                    || cells.equals(headings)
-                    || RULE.matcher(line).matches()) {
-                continue;
+            if (width(cells) > 0 && !cells.equals(headings) && !RULE.matcher(line).matches()) {
+                (fits(cells) ? whole : ragged).accept(new Row(at + 1, columns, cells));
             }
-            Row row = new Row(at + 1, columns, cells);
-            omissions.read(
-                    row.line(),
-                    () ->
-                            fits(cells)
-                                    ? reader.apply(row)
-                                    : omissions.leaveOut(
-                                            row.line(),
-                                            "not the "
-                                                    + width(headings)
-                                                    + " columns of the headings"));
         }
+    }
+
+    /** How many columns have a heading. */
+    int width() {
+        return width(headings);
     }
 
     /** Pads a row that lacks only what spreadsheets and {@code sacct -p} add at the end. */
@@ -147,7 +149,7 @@ final class Sheet {
             int closing = line.startsWith("\"", start) ? closingQuote(line, start) : -1;
             int end = line.indexOf(delimiter, Math.max(start, closing));
             end = end < 0 ? line.length() : end;
-            String cell = line.substring(start, end).replace('\u00a0', ' ').strip();
+            String cell = line.substring(start, end).strip();
             cells.add(
                     closing > 0 && cell.endsWith("\"")
                             ? cell.substring(1, cell.length() - 1).replace("\"\"", "\"").strip()

@@ -25,7 +25,7 @@ final class StandardWorkload {
     /** A run of a job that was swapped out. Another line sums such runs up. */
     private static final Set<String> PARTIAL = Set.of("2", "3", "4");
 
-    private static final Pattern SPACE = Pattern.compile("[\\s\u00a0]+");
+    private static final Pattern SPACE = Pattern.compile("\\s+");
     private static final Pattern JOB =
             Pattern.compile("(?:-?[\\d.]++(?:\\s++|$)){" + FIELDS + ",}+");
 

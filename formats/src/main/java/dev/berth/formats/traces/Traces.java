@@ -68,24 +68,28 @@ public final class Traces {
     }
 
     private Workload read(Target target) {
-        if (AlibabaPods.recognises(source.text())) {
-            return AlibabaPods.read(source);
-        }
         Omissions omissions = new Omissions(source.name());
+        // Not cleaned, so that each line means what it does to place --jobs.
+        if (RequestLines.recognises(source.text())) {
+            RequestLines.read(source.lines(), lineReader, omissions);
+            return omissions.workload();
+        }
+        Source clean = source.cleaned();
+        if (AlibabaPods.recognises(clean.text())) {
+            return AlibabaPods.read(clean);
+        }
         // Most rows repeat an earlier one's request, and so share it.
         Map<String, Request> known = new HashMap<>();
         Function<String, Request> requests =
                 flags -> known.computeIfAbsent(flags, RequestFlags::parse);
-        if (JobHistory.recognises(source.text())) {
-            JobHistory.read(source, requests, omissions);
+        if (JobHistory.recognises(clean.text())) {
+            JobHistory.read(clean, requests, omissions);
             return omissions.workload();
         }
-        List<String> lines = source.text().lines().toList();
+        List<String> lines = clean.lines();
         Optional<Sheet> philly = Sheet.find(lines, PhillyJobs::recognises);
         Optional<Sheet> sacct = Sheet.find(lines, SacctJobs::recognises);
-        if (RequestLines.recognises(lines)) {
-            RequestLines.read(lines, lineReader, omissions);
-        } else if (philly.isPresent()) {
+        if (philly.isPresent()) {
             PhillyJobs.read(philly.get(), target, requests, omissions);
         } else if (sacct.isPresent()) {
             new SacctJobs(sacct.get(), target, zone, requests, omissions).read(source.name());

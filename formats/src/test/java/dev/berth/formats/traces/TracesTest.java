@@ -69,6 +69,20 @@ class TracesTest {
     }
 
     @Test
+    void readsAPastedOrResavedAlibabaList() {
+        String clean = "name,cpu_milli,memory_mib,num_gpu,gpu_milli\np,2000,512,1,250\n";
+        assertThat(
+                        jobs(
+                                read(
+                                        "```\n"
+                                                + clean.replace(',', ';')
+                                                        .replace("512", "\"512.0\"")
+                                                + ";;;;\n```\n")))
+                .isEqualTo(jobs(read(clean)))
+                .containsExactly("trace - - - -n1 -c2 --mem=512M --gpu-share=0.250");
+    }
+
+    @Test
     void doesNotGuessWhichNumberIsTheMonth() {
         assertThat(read(PHILLY + "01/02/2017 10:00,5,1,5,aa\n").notes())
                 .contains(
