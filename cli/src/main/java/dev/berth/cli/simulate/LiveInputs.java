@@ -23,8 +23,13 @@ final class LiveInputs {
     static final String CLUSTER = "/dev/fd/8";
     static final String HISTORY = "/dev/fd/9";
 
-    private static final String FETCH_CLUSTER = "cluster=$(\"$0\" inventory --json) || exit\n";
-    private static final String FETCH_HISTORY = "history=$(\"$0\" jobs --all --json) || exit\n";
+    private static final String START =
+            """
+            cluster= history=
+            give_up() { echo "berth: with a TRACE and --cluster FILE, simulate needs no instance" >&2; exit 1; }
+            """;
+    private static final String FETCH_CLUSTER = "cluster=$(\"$0\" inventory --json) || give_up\n";
+    private static final String FETCH_HISTORY = "history=$(\"$0\" jobs --all --json) || give_up\n";
     private static final String RUN =
             """
             exec "$0" simulate --fetched "$@" 8<<END 9<<END
@@ -38,7 +43,7 @@ final class LiveInputs {
 
     static int run(Caller caller, List<String> words, boolean needsCluster, boolean needsHistory) {
         String script =
-                "cluster= history=\n"
+                START
                         + (needsCluster ? FETCH_CLUSTER : "")
                         + (needsHistory ? FETCH_HISTORY : "")
                         + RUN;

@@ -82,9 +82,17 @@ final class Variants {
             throw new BadInputException(
                     "that is " + all.size() + " variants to compare; the limit is " + MAX_VARIANTS);
         }
-        return all.stream()
-                .map(files -> new Named(files.name(), ClusterSources.inventory(files.sources())))
-                .toList();
+        return all.stream().map(files -> new Named(files.name(), inventory(files))).toList();
+    }
+
+    private static Inventory inventory(Files files) {
+        try {
+            return ClusterSources.inventory(files.sources());
+        } catch (BadInputException fault) {
+            // A flag has no lines to number.
+            throw new BadInputException(
+                    String.valueOf(fault.getMessage()).replaceFirst("^(--\\w+):1:", "$1:"));
+        }
     }
 
     /** A cluster file of one setting, so that it is read and checked as any other. */

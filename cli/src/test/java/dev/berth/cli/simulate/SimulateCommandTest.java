@@ -348,7 +348,7 @@ class SimulateCommandTest {
                     --fill=1.3              | give a percentage
                     --fill=130% --load=80%  | give --fill or --load
                     --seeds=3               | only a fill is shuffled
-                    --policy=bestfit        | best-fit
+                    --policy=bestfit        | --policy: placement: unknown
                     --set preemptoin=true   | preemption
                     --set preemption        | a setting and its value
                     --requests=used         | writes out a fill
