@@ -3,6 +3,8 @@ package dev.berth.placement.search;
 import dev.berth.placement.index.FreeParts;
 import dev.berth.placement.index.HostKind;
 import dev.berth.placement.index.Supply;
+import dev.berth.placement.index.Topology;
+import dev.berth.placement.request.Requirement;
 
 /** Fits parts on hosts during one decision: plain sums first, then the cache, then the search. */
 final class Fitter {
@@ -49,7 +51,20 @@ final class Fitter {
                 && (!kind.topology().hasCores() || part.cpus() <= cpusOnOffer(demand, supply, part))
                 && (!kind.checksMemory()
                         || memoryMib(demand, kind, part) <= memoryOnOffer(demand, supply, part))
-                && (!kind.checksDisk() || demand.diskMib() <= supply.diskMib());
+                && (!kind.checksDisk() || demand.diskMib() <= supply.diskMib())
+                && hasCards(demand, kind, supply, part);
+    }
+
+    /** A packed cluster is full of slivers that are too thin, and they need no search. */
+    private static boolean hasCards(Demand demand, HostKind kind, Supply supply, Part part) {
+        boolean enough = part.gpus() <= Long.bitCount(supply.parts().wholeGpus());
+        Requirement.Share share = enough ? null : demand.share();
+        Topology topology = kind.topology();
+        for (int gpu = 0; share != null && !enough && gpu < topology.gpuCount(); gpu++) {
+            long free = supply.parts().units(topology.position(gpu));
+            enough = free > 0 && share.unitsOf(topology.gpu(gpu)) <= free;
+        }
+        return enough;
     }
 
     /** The memory that the part must get. */

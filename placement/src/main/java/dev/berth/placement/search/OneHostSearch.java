@@ -57,6 +57,12 @@ final class OneHostSearch {
 
     /** Returns whether more classes of this kind are worth trying. */
     private boolean consider(HostClass hosts) {
+        // A baseline compares every class, but its rank is known without a search.
+        if (best != null
+                && query.demand().ignoresWiring()
+                && packing.baseline(hosts.first(), hosts.kind(), hosts.supply()) > best.harm()) {
+            return true;
+        }
         Fit fit = fitter.fit(query, hosts.kind(), hosts.supply(), part, goal);
         if (!fit.exists()) {
             return true;

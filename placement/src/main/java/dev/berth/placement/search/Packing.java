@@ -1,5 +1,6 @@
 package dev.berth.placement.search;
 
+import dev.berth.placement.cluster.PlacementPolicy;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.index.FreeParts;
 import dev.berth.placement.index.HostKind;
@@ -57,26 +58,31 @@ final class Packing {
     }
 
     Ranked rank(Demand demand, Seat seat) {
-        return switch (demand.settings().placement()) {
-            case BERTH -> byWaste(demand, seat);
-            case BEST_FIT -> new Ranked(seat, room(seat));
-            case LOWEST_INDEX -> new Ranked(seat, seat.position());
-        };
+        return demand.ignoresWiring()
+                ? new Ranked(seat, baseline(seat.position(), seat.kind(), seat.supply()))
+                : byWaste(demand, seat);
+    }
+
+    /** What stands for harm under the baseline that the site chose. */
+    double baseline(int position, HostKind kind, Supply supply) {
+        return view.cluster().settings().placement() == PlacementPolicy.BEST_FIT
+                ? room(kind, supply)
+                : position;
     }
 
     /** The host's free CPUs and GPUs, each as a part of the most that any host has. */
-    private double room(Seat seat) {
+    private double room(HostKind kind, Supply supply) {
         if (mostCpus == 0) {
-            for (HostKind kind : view.index().fixed().kinds()) {
-                mostCpus = Math.max(mostCpus, Math.max(1, kind.empty().cpus()));
-                mostGpus = Math.max(mostGpus, Math.max(1, kind.empty().usableGpus()));
+            for (HostKind other : view.index().fixed().kinds()) {
+                mostCpus = Math.max(mostCpus, Math.max(1, other.empty().cpus()));
+                mostGpus = Math.max(mostGpus, Math.max(1, other.empty().usableGpus()));
             }
         }
         double gpus = 0;
-        for (double card : freeCards(seat)) {
+        for (double card : freeCards(kind, supply)) {
             gpus += card;
         }
-        return Math.rint(1e9 * ((double) seat.supply().cpus() / mostCpus + gpus / mostGpus));
+        return Math.rint(1e9 * ((double) supply.cpus() / mostCpus + gpus / mostGpus));
     }
 
     private Ranked byWaste(Demand demand, Seat seat) {
@@ -89,7 +95,7 @@ final class Packing {
             lastKind = kind;
             lastWaste = wastes.on(kind, view.recentShapes().histogram());
         }
-        double[] cards = freeCards(seat);
+        double[] cards = freeCards(kind, supply);
         double cpus = kind.topology().hasCores() ? supply.cpus() : Double.POSITIVE_INFINITY;
         double memory =
                 kind.checksMemory() ? (double) supply.memoryMib() : Double.POSITIVE_INFINITY;
@@ -111,9 +117,9 @@ final class Packing {
     }
 
     /** The free part of each of the host's cards. */
-    private static double[] freeCards(Seat seat) {
-        Topology topology = seat.kind().topology();
-        FreeParts free = seat.supply().parts();
+    private static double[] freeCards(HostKind kind, Supply supply) {
+        Topology topology = kind.topology();
+        FreeParts free = supply.parts();
         double[] cards = new double[topology.gpuCount()];
         for (int gpu = 0; gpu < cards.length; gpu++) {
             long units = free.units(topology.position(gpu));
