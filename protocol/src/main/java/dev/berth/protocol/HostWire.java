@@ -3,6 +3,9 @@ package dev.berth.protocol;
 import static dev.berth.protocol.Wire.ids;
 import static dev.berth.protocol.Wire.map;
 
+import com.google.common.base.Equivalence;
+import com.google.protobuf.ByteString;
+
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.hardware.IdSet;
@@ -19,10 +22,22 @@ import java.util.Set;
 
 /** Maps hosts and views of them. In a list, hosts that are alike share their hardware. */
 public final class HostWire {
+    private static final int MOST_REMEMBERED_BYTES = 8192;
+    private static final Memo<ByteString, Hardware> RECENT_HARDWARE =
+            new Memo<>(
+                    Equivalence.equals(),
+                    bytes ->
+                            HardwareWire.decode(
+                                    Wire.parse(
+                                            HardwareMessage.parser(), bytes, "a host's hardware")),
+                    (bytes, _) -> bytes.size() <= MOST_REMEMBERED_BYTES);
+
     private HostWire() {}
 
     public static HostMessage encode(Host host) {
-        return withoutHardware(host).setOwnHardware(HardwareWire.encode(host.hardware())).build();
+        return withoutHardware(host)
+                .setOwnHardware(HardwareWire.encode(host.hardware()).toByteString())
+                .build();
     }
 
     public static Host decode(HostMessage message) {
@@ -87,7 +102,7 @@ public final class HostWire {
 
     private static Hardware hardware(HostMessage message, List<Hardware> shared) {
         if (message.hasOwnHardware()) {
-            return HardwareWire.decode(message.getOwnHardware());
+            return RECENT_HARDWARE.get(message.getOwnHardware());
         }
         int position = message.getSharedHardware();
         if (!message.hasSharedHardware() || position < 0 || position >= shared.size()) {

@@ -163,6 +163,9 @@ public final class JobWire {
     }
 
     static Map<JobSpec.Label, String> decode(List<LabelMessage> messages) {
+        if (messages.isEmpty()) {
+            return Map.of();
+        }
         Map<JobSpec.Label, String> labels = new EnumMap<>(JobSpec.Label.class);
         messages.forEach(label -> labels.put(LABELS.decode(label.getLabel()), label.getText()));
         return labels;

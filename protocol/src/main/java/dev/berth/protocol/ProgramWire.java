@@ -2,6 +2,11 @@ package dev.berth.protocol;
 
 import static dev.berth.protocol.Wire.map;
 
+import com.google.common.base.Equivalence;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
+
 import dev.berth.protocol.wire.ProgramMessage;
 import dev.berth.protocol.wire.SetupMessage;
 import dev.berth.protocol.wire.TerminalSizeMessage;
@@ -9,16 +14,30 @@ import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.Streams;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
 /** Maps what a step runs. */
 final class ProgramWire {
+    private static final int ARGUMENT_TAG =
+            ProgramMessage.ARGUMENTS_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
+    private static final int MOST_REMEMBERED_BYTES = 1024;
+
+    /** A run of jobs mostly differs only in its arguments, and so shares all that follows them. */
+    private static final Memo<ByteString, Program> RECENT_RESTS =
+            new Memo<>(
+                    Equivalence.equals(),
+                    bytes -> decode(Wire.parse(ProgramMessage.parser(), bytes, "a job's program")),
+                    (bytes, _) -> bytes.size() <= MOST_REMEMBERED_BYTES);
+
     private ProgramWire() {}
 
-    static ProgramMessage encode(Program program) {
+    static ByteString encode(Program program) {
         Streams streams = program.streams();
         return ProgramMessage.newBuilder()
                 .addAllArguments(map(program.arguments(), NativeText::encode))
@@ -33,10 +52,41 @@ final class ProgramWire {
                 .setWholeLines(streams.wholeLines())
                 .setStopOnFailure(program.stopOnFailure())
                 .setSetup(encode(program.setup()))
-                .build();
+                .build()
+                .toByteString();
     }
 
-    static Program decode(ProgramMessage message) {
+    static Program decode(ByteString bytes) {
+        List<String> arguments = new ArrayList<>();
+        CodedInputStream input = bytes.newCodedInput();
+        int read = 0;
+        try {
+            while (input.readTag() == ARGUMENT_TAG) {
+                arguments.add(NativeText.decode(input.readBytes()));
+                read = input.getTotalBytesRead();
+            }
+        } catch (IOException damage) {
+            throw new IllegalArgumentException("a job's program is damaged", damage);
+        }
+        // Copied, or the memo would hold on to the arguments too.
+        Program rest =
+                RECENT_RESTS.get(ByteString.copyFrom(bytes.substring(read).asReadOnlyByteBuffer()));
+        // Fields may come in any order.
+        if (!rest.arguments().isEmpty()) {
+            arguments.addAll(rest.arguments());
+        }
+        return new Program(
+                arguments,
+                rest.scriptHash(),
+                rest.environmentHash(),
+                rest.directory(),
+                rest.umask(),
+                rest.streams(),
+                rest.stopOnFailure(),
+                rest.setup());
+    }
+
+    private static Program decode(ProgramMessage message) {
         return new Program(
                 map(message.getArgumentsList(), NativeText::decode),
                 message.getScriptHash(),

@@ -2,7 +2,6 @@ package dev.berth.protocol;
 
 import com.google.common.base.Equivalence;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 
 import dev.berth.placement.request.Request;
 import dev.berth.protocol.wire.RequestMessage;
@@ -36,10 +35,6 @@ final class RequestBytes {
     }
 
     private static Request parse(ByteString bytes) {
-        try {
-            return RequestWire.decode(RequestMessage.parseFrom(bytes));
-        } catch (InvalidProtocolBufferException damage) {
-            throw new IllegalArgumentException("a job's request is damaged", damage);
-        }
+        return RequestWire.decode(Wire.parse(RequestMessage.parser(), bytes, "a job's request"));
     }
 }

@@ -1,5 +1,9 @@
 package dev.berth.protocol;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+
 import dev.berth.placement.hardware.IdSet;
 
 import java.util.ArrayList;
@@ -35,5 +39,14 @@ final class Wire {
     static IllegalArgumentException unknown(String what) {
         return new IllegalArgumentException(
                 "the message's " + what + " is missing, or comes from a newer version of Berth");
+    }
+
+    /** {@code what} is, say, "a job's request". */
+    static <M> M parse(Parser<M> parser, ByteString bytes, String what) {
+        try {
+            return parser.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException damage) {
+            throw new IllegalArgumentException(what + " is damaged", damage);
+        }
     }
 }

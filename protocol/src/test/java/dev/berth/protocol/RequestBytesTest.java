@@ -9,6 +9,8 @@ import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.protocol.wire.JobSpecMessage;
+import dev.berth.protocol.wire.ProgramMessage;
+import dev.berth.scheduler.job.Program;
 
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +42,25 @@ final class RequestBytesTest {
     void aLargeRequestIsNotKept() {
         Request large = new Request(Collections.nCopies(500, tasks(1).clauses().getFirst()));
         assertThat(sent(large)).isEqualTo(large).isNotSameAs(sent(large));
+    }
+
+    @Test
+    void aProgramsArgumentsMayComeAnywhere() {
+        ByteString first =
+                ProgramMessage.newBuilder()
+                        .addArguments(ByteString.copyFromUtf8("a"))
+                        .setUmask(18)
+                        .build()
+                        .toByteString();
+        ByteString last =
+                ProgramMessage.newBuilder()
+                        .addArguments(ByteString.copyFromUtf8("b"))
+                        .build()
+                        .toByteString();
+        Program program = ProgramWire.decode(first.concat(last));
+        assertThat(program.arguments()).containsExactly("a", "b");
+        assertThat(program.umask()).isEqualTo(18);
+        assertThat(ProgramWire.decode(first).arguments()).containsExactly("a");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.berth.scheduler;
 
-import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.User;
@@ -21,20 +20,6 @@ final class Commons {
     private final @Nullable Object[] programs = new Object[SLOTS];
 
     private final @Nullable Object[] parts = new Object[SLOTS];
-
-    Job share(Job job) {
-        return new Job(
-                job.id(),
-                share(job.user()),
-                share(job.spec()),
-                job.attempt(),
-                job.progress(),
-                job.placement(),
-                job.stepCount(),
-                job.part(),
-                job.eligible(),
-                part(job.marks()));
-    }
 
     User share(User user) {
         return part(user);

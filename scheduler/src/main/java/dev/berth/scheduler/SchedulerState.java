@@ -429,9 +429,8 @@ public final class SchedulerState {
         if (!queue.jobs().isEmpty()) {
             throw new IllegalStateException("the state has jobs already");
         }
-        Commons commons = new Commons();
         List<Job> jobs = new ArrayList<>();
-        loaded.forEachRemaining(job -> jobs.add(commons.share(job)));
+        loaded.forEachRemaining(jobs::add);
         Holdings holdings = holdings();
         Timers due = timers;
         int later = jobs.size();

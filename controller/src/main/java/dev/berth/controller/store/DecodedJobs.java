@@ -4,6 +4,7 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -49,12 +51,44 @@ final class DecodedJobs extends AbstractIterator<Job> {
         List<Job> jobs = new ArrayList<>(bodies.size());
         try {
             for (byte[] body : bodies) {
-                jobs.add(Rows.storedJob(body));
+                Job job = Rows.storedJob(body);
+                jobs.add(jobs.isEmpty() ? job : sharing(job, jobs.getLast()));
             }
         } catch (SQLException damage) {
             // The link looks for it among the causes.
             throw new CompletionException(damage);
         }
         return jobs;
+    }
+
+    /**
+     * Jobs that came together are alike in most things. Requests and programs are shared already.
+     */
+    private static Job sharing(Job job, Job before) {
+        JobSpec spec = job.spec();
+        JobSpec other = before.spec();
+        return new Job(
+                job.id(),
+                either(job.user(), before.user()),
+                new JobSpec(
+                        spec.name(),
+                        spec.request(),
+                        either(spec.timeLimit(), other.timeLimit()),
+                        spec.program(),
+                        either(spec.labels(), other.labels()),
+                        either(spec.conditions(), other.conditions()),
+                        either(spec.array(), other.array()),
+                        spec.preferredHosts()),
+                job.attempt(),
+                either(job.progress(), before.progress()),
+                job.placement(),
+                job.stepCount(),
+                job.part(),
+                either(job.eligible(), before.eligible()),
+                either(job.marks(), before.marks()));
+    }
+
+    private static <T> T either(T own, T shared) {
+        return Objects.equals(own, shared) ? shared : own;
     }
 }

@@ -1,11 +1,8 @@
 package dev.berth.controller.store;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import com.google.protobuf.InvalidProtocolBufferException;
 
 import dev.berth.placement.cluster.Host;
-import dev.berth.placement.hardware.Hardware;
 import dev.berth.protocol.HostWire;
 import dev.berth.protocol.wire.MemberMessage;
 import dev.berth.scheduler.Event;
@@ -36,28 +33,22 @@ final class HostTable {
         statements.execute("DELETE FROM host WHERE name = ?", name);
     }
 
-    /** Hosts that are alike share their hardware. */
     static Event load(Handle database) {
-        Interner<Hardware> shared = Interners.newStrongInterner();
+
         return new Event.MembersSet(
                 database.createQuery("SELECT name, body FROM host")
-                        .map(
-                                (row, _) ->
-                                        member(row.getString("name"), row.getBytes("body"), shared))
+                        .map((row, _) -> member(row.getString("name"), row.getBytes("body")))
                         .list());
     }
 
-    private static Member member(String name, byte[] bytes, Interner<Hardware> shared) {
+    private static Member member(String name, byte[] bytes) {
         try {
             MemberMessage body = MemberMessage.parseFrom(bytes);
             Optional<Host> joined =
                     body.hasJoined()
                             ? Optional.of(HostWire.decode(body.getJoined()))
                             : Optional.empty();
-            return new Member(
-                    name,
-                    joined.map(host -> host.withHardware(shared.intern(host.hardware()))),
-                    new Member.Life(body.getSpoolId(), body.getBootId()));
+            return new Member(name, joined, new Member.Life(body.getSpoolId(), body.getBootId()));
         } catch (InvalidProtocolBufferException damaged) {
             throw new IllegalStateException(
                     "the stored record of host " + name + " is damaged", damaged);

@@ -42,7 +42,10 @@ public record JobSpec(
 
     public JobSpec {
         labels = Map.copyOf(labels);
-        preferredHosts = preferredHosts.stream().map(List::copyOf).toList();
+        preferredHosts =
+                preferredHosts.isEmpty()
+                        ? List.of()
+                        : preferredHosts.stream().map(List::copyOf).toList();
     }
 
     /** One job that may start at once. */
