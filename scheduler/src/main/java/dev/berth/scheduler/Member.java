@@ -22,16 +22,25 @@ public record Member(String name, Optional<Host> joined, Life life) {
     }
 
     /** The order of joined hosts in the cluster: n9 comes before n10. */
-    static final Comparator<String> BY_NAME =
-            Comparator.<String, String>comparing(Member::stem)
-                    .thenComparingInt(String::length)
-                    .thenComparing(Comparator.naturalOrder());
+    static final Comparator<String> BY_NAME = Member::compare;
 
-    private static String stem(String name) {
+    private static int compare(String one, String other) {
+        int stem = stemLength(one);
+        int otherStem = stemLength(other);
+        for (int at = 0; at < stem && at < otherStem; at++) {
+            if (one.charAt(at) != other.charAt(at)) {
+                return one.charAt(at) - other.charAt(at);
+            }
+        }
+        int order = stem != otherStem ? stem - otherStem : one.length() - other.length();
+        return order != 0 ? order : one.compareTo(other);
+    }
+
+    private static int stemLength(String name) {
         int end = name.length();
         while (end > 0 && Character.isDigit(name.charAt(end - 1))) {
             end--;
         }
-        return name.substring(0, end);
+        return end;
     }
 }

@@ -6,8 +6,8 @@ import dev.berth.placement.view.Outage;
 
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
+import org.pcollections.TreePMap;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,10 +16,12 @@ import java.util.stream.Stream;
  * Which hosts the cluster has, and which of them are away. Immutable.
  *
  * @param described the hosts that the controller was started with; they win over joined ones
+ * @param members in the order that joined hosts have in the cluster
  */
-record Roster(ClusterView described, PMap<String, Member> members, PMap<String, Absence> absences) {
+record Roster(
+        ClusterView described, TreePMap<String, Member> members, PMap<String, Absence> absences) {
     static Roster of(ClusterView described) {
-        return new Roster(described, HashTreePMap.empty(), HashTreePMap.empty());
+        return new Roster(described, TreePMap.empty(Member.BY_NAME), HashTreePMap.empty());
     }
 
     Optional<Member> member(String host) {
@@ -46,8 +48,7 @@ record Roster(ClusterView described, PMap<String, Member> members, PMap<String, 
                                 .map(host -> now.host(host.name()).host()),
                         members.values().stream()
                                 .filter(member -> !described.contains(member.name()))
-                                .flatMap(member -> member.joined().stream())
-                                .sorted(Comparator.comparing(Host::name, Member.BY_NAME)))
+                                .flatMap(member -> member.joined().stream()))
                 .toList();
     }
 
@@ -67,7 +68,7 @@ record Roster(ClusterView described, PMap<String, Member> members, PMap<String, 
     Roster apply(Event.OfHost event) {
         return switch (event) {
             case Event.MembersSet(List<Member> changed) -> {
-                PMap<String, Member> all = members;
+                TreePMap<String, Member> all = members;
                 PMap<String, Absence> away = absences;
                 for (Member member : changed) {
                     away =

@@ -2,10 +2,14 @@ package dev.berth.placement.index;
 
 import dev.berth.placement.hardware.Hardware;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -16,7 +20,8 @@ public final class HostIndex {
     private static final int HASH_BITS = 24;
 
     private final Fixed fixed;
-    private final IntMap<Supply> supplies;
+    private final HostTable<Supply> supplies;
+    private final int size;
     private final IntMap<IntMap<List<HostClass>>> classesByKind;
 
     /**
@@ -27,11 +32,37 @@ public final class HostIndex {
         private final List<HostKind> kinds;
         private final List<HostKind> kindOfHost;
         private final Network network;
+        private final @Nullable FreeParts[] commonParts;
 
         private Fixed(List<HostKind> kindOfHost, Network network) {
             this.kinds = kindOfHost.stream().distinct().toList();
             this.kindOfHost = List.copyOf(kindOfHost);
             this.network = network;
+            commonParts =
+                    new FreeParts
+                            [Integer.highestOneBit(
+                                    Math.clamp(16L * kindOfHost.size(), 1, 1 << 14))];
+        }
+
+        /**
+         * An equal supply whose parts are mostly the very ones that a cache holds, and so need no
+         * comparing. A lost write does no harm.
+         */
+        private Supply shared(Supply supply) {
+            int slot = ((supply.parts().hashCode() * 0x9E3779B9) >>> 16) & (commonParts.length - 1);
+            FreeParts known = commonParts[slot];
+            if (known == null || !known.equals(supply.parts())) {
+                commonParts[slot] = supply.parts();
+                return supply;
+            }
+            return new Supply(
+                    known,
+                    supply.cpus(),
+                    supply.usableGpus(),
+                    supply.memoryMib(),
+                    supply.diskMib(),
+                    supply.idle(),
+                    supply.inService());
         }
 
         /** In order of id. */
@@ -45,20 +76,46 @@ public final class HostIndex {
     }
 
     private HostIndex(
-            Fixed fixed, IntMap<Supply> supplies, IntMap<IntMap<List<HostClass>>> classesByKind) {
+            Fixed fixed,
+            HostTable<Supply> supplies,
+            int size,
+            IntMap<IntMap<List<HostClass>>> classesByKind) {
         this.fixed = fixed;
         this.supplies = supplies;
+        this.size = size;
         this.classesByKind = classesByKind;
     }
 
     /** The index of empty hosts, given each one's kind in order. */
     public static HostIndex of(List<HostKind> kindOfHost, Network network) {
-        HostIndex index =
-                new HostIndex(new Fixed(kindOfHost, network), IntMap.empty(), IntMap.empty());
-        for (int position = 0; position < kindOfHost.size(); position++) {
-            index = index.with(position, kindOfHost.get(position).empty());
+        return of(
+                new Fixed(kindOfHost, network), kindOfHost.stream().map(HostKind::empty).toList());
+    }
+
+    /** The index of the same hosts, given each one's supply in order. */
+    public HostIndex withSupplies(List<Supply> all) {
+        return of(fixed, all);
+    }
+
+    private static HostIndex of(Fixed fixed, List<Supply> all) {
+        record Alike(HostKind kind, Supply supply) {}
+        Map<Alike, List<Integer>> classes = new LinkedHashMap<>();
+        for (int position = 0; position < all.size(); position++) {
+            classes.computeIfAbsent(
+                            new Alike(fixed.kindOfHost.get(position), all.get(position)),
+                            _ -> new ArrayList<>())
+                    .add(position);
         }
-        return index;
+        IntMap<IntMap<List<HostClass>>> byKind = IntMap.empty();
+        for (Map.Entry<Alike, List<Integer>> alike : classes.entrySet()) {
+            byKind =
+                    changed(
+                            byKind,
+                            alike.getKey().kind(),
+                            alike.getKey().supply(),
+                            _ -> IntMap.ofRising(alike.getValue()));
+        }
+        return new HostIndex(fixed, HostTable.of(all), all.size(), byKind);
     }
 
     public Fixed fixed() {
@@ -66,7 +123,7 @@ public final class HostIndex {
     }
 
     public int size() {
-        return supplies.size();
+        return size;
     }
 
     public HostKind kind(int position) {
@@ -82,34 +139,49 @@ public final class HostIndex {
     }
 
     public HostIndex with(int position, Supply supply) {
-        HostIndex rest = without(position);
+        Supply shared = fixed.shared(supply);
         return new HostIndex(
                 fixed,
-                rest.supplies.put(position, supply),
-                rest.changed(kind(position), supply, members -> members.put(position, position)));
+                supplies.put(position, shared),
+                contains(position) ? size : size + 1,
+                changed(
+                        classesWithout(position),
+                        kind(position),
+                        shared,
+                        members -> members.put(position, position)));
     }
 
     public HostIndex without(int position) {
+        return contains(position)
+                ? new HostIndex(
+                        fixed, supplies.put(position, null), size - 1, classesWithout(position))
+                : this;
+    }
+
+    private IntMap<IntMap<List<HostClass>>> classesWithout(int position) {
         Supply supply = supplies.get(position);
         return supply == null
-                ? this
-                : new HostIndex(
-                        fixed,
-                        supplies.remove(position),
-                        changed(kind(position), supply, members -> members.remove(position)));
+                ? classesByKind
+                : changed(
+                        classesByKind, kind(position), supply, members -> members.remove(position));
     }
 
     /** The index of these hosts alone. */
     public HostIndex only(Collection<Integer> positions) {
-        HostIndex index = new HostIndex(fixed, IntMap.empty(), IntMap.empty());
+        HostIndex index =
+                new HostIndex(
+                        fixed, HostTable.ofLength(fixed.kindOfHost.size()), 0, IntMap.empty());
         for (int position : positions) {
             index = contains(position) ? index.with(position, supply(position)) : index;
         }
         return index;
     }
 
-    private IntMap<IntMap<List<HostClass>>> changed(
-            HostKind kind, Supply supply, UnaryOperator<IntMap<Integer>> change) {
+    private static IntMap<IntMap<List<HostClass>>> changed(
+            IntMap<IntMap<List<HostClass>>> classesByKind,
+            HostKind kind,
+            Supply supply,
+            UnaryOperator<IntMap<Integer>> change) {
         IntMap<List<HostClass>> classes =
                 Objects.requireNonNullElse(classesByKind.get(kind.id()), IntMap.empty());
         int key = key(supply);

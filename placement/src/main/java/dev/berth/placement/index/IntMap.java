@@ -39,6 +39,24 @@ public final class IntMap<V> {
         return new IntMap<>(0, 0, 0, null, null, null);
     }
 
+    /** Each of these rising numbers as a key, and as its value. There must be some. */
+    static IntMap<Integer> ofRising(List<Integer> keys) {
+        return ofRising(keys, 0, keys.size());
+    }
+
+    private static IntMap<Integer> ofRising(List<Integer> keys, int from, int to) {
+        int first = keys.get(from);
+        if (to - from == 1) {
+            return new IntMap<>(first, 0, 1, keys.get(from), null, null);
+        }
+        int bit = Integer.highestOneBit(first ^ keys.get(to - 1));
+        int split = from + 1;
+        while ((keys.get(split) & bit) == 0) {
+            split++;
+        }
+        return branch(bit, ofRising(keys, from, split), ofRising(keys, split, to));
+    }
+
     private static <V> IntMap<V> branch(int bit, IntMap<V> low, IntMap<V> high) {
         if (low.size == 0 || high.size == 0) {
             return low.size == 0 ? high : low;

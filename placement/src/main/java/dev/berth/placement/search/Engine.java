@@ -37,14 +37,14 @@ public final class Engine {
 
     private final DevicePredicates predicates;
     private final Cache<PlanKey, Plan> plans;
-    private final Cache<Fitter.Key, Fit> fits;
+    private final Fits fits;
 
     private final Wastes wastes;
 
     public Engine(DevicePredicates predicates, int cacheEntries) {
         this.predicates = predicates;
         plans = new Cache<>(cacheEntries / 32);
-        fits = new Cache<>(cacheEntries);
+        fits = new Fits(cacheEntries);
         wastes = new Wastes(predicates, cacheEntries);
     }
 

@@ -74,7 +74,21 @@ final class Fit {
             }
             quality[quality.length - 1] += sized ? topology.gpu(gpu).memoryMib() : 0;
         }
-        return new Fit(gpus, others, cores, score.stranded(), quality);
+        return new Fit(gpus, others, cores, score.stranded(), withoutZeros(quality));
+    }
+
+    /**
+     * A far shorter list that sorts the same way: an amount counts for more the earlier its place.
+     */
+    private static long[] withoutZeros(long[] quality) {
+        long[] kept = new long[quality.length];
+        int count = 0;
+        for (int at = 0; at < quality.length; at++) {
+            if (at == 0 || quality[at] != 0) {
+                kept[count++] = ((long) (quality.length - at) << 48) | quality[at];
+            }
+        }
+        return Arrays.copyOf(kept, count);
     }
 
     /** Counted from the farthest. */

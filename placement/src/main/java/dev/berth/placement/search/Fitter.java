@@ -1,6 +1,5 @@
 package dev.berth.placement.search;
 
-import dev.berth.placement.index.FreeParts;
 import dev.berth.placement.index.HostKind;
 import dev.berth.placement.index.Supply;
 import dev.berth.placement.index.Topology;
@@ -8,12 +7,11 @@ import dev.berth.placement.request.Requirement;
 
 /** Fits parts on hosts during one decision: plain sums first, then the cache, then the search. */
 final class Fitter {
-    record Key(Query query, HostKind kind, FreeParts free, Part part, Goal goal) {}
 
-    private final Cache<Key, Fit> cache;
+    private final Fits cache;
     private boolean unsure;
 
-    Fitter(Cache<Key, Fit> cache) {
+    Fitter(Fits cache) {
         this.cache = cache;
     }
 
@@ -30,16 +28,7 @@ final class Fitter {
         if (!addsUp(query.demand(), kind, supply, part) || !query.eligibility(kind).isAdmitted()) {
             return Fit.NONE;
         }
-        Fit fit =
-                cache.get(
-                        new Key(query, kind, supply.parts(), part, goal),
-                        key ->
-                                HostSolver.solve(
-                                        key.query(),
-                                        key.kind(),
-                                        key.free(),
-                                        key.part(),
-                                        key.goal()));
+        Fit fit = cache.get(query, kind, supply.parts(), part, goal);
         unsure |= fit == Fit.UNKNOWN;
         return fit;
     }

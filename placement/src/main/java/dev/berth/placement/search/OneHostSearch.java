@@ -49,7 +49,9 @@ final class OneHostSearch {
                     && query.rules().isMetAloneBy(kind)) {
                 ideal = null;
                 ties = 0;
-                index.visit(kind, part.gpus(), this::consider);
+                if (best == null || compareIdeal(kind, best) <= 0) {
+                    index.visit(kind, part.gpus(), this::consider);
+                }
             }
         }
         return best == null ? List.of() : List.of(best.seat());
@@ -77,9 +79,16 @@ final class OneHostSearch {
         if (goal == Goal.ANY || ++ties < mostTies) {
             return goal == Goal.BEST;
         }
+        return compareIdeal(hosts.kind(), best) < 0;
+    }
+
+    /**
+     * Compares an empty host of the kind with a seat. One that gives no answer counts as better.
+     */
+    private int compareIdeal(HostKind kind, Packing.Ranked other) {
         if (ideal == null) {
-            ideal = fitter.fit(query, hosts.kind(), hosts.kind().empty(), part, goal);
+            ideal = fitter.fit(query, kind, kind.empty(), part, goal);
         }
-        return ideal.compareQuality(best.seat().fit()) < 0;
+        return ideal.exists() ? ideal.compareQuality(other.seat().fit()) : -1;
     }
 }

@@ -2,11 +2,13 @@ package dev.berth.placement.view;
 
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.index.HostIndex;
-import dev.berth.placement.index.IntMap;
+import dev.berth.placement.index.HostKind;
+import dev.berth.placement.index.HostTable;
 import dev.berth.placement.index.RecentShapes;
 import dev.berth.placement.index.Supply;
 import dev.berth.placement.request.Request;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -20,12 +22,12 @@ import java.util.function.BiFunction;
  */
 public final class ClusterView {
     private final Ground ground;
-    private final IntMap<HostView> hosts;
+    private final HostTable<HostView> hosts;
     private final HostIndex index;
     private final RecentShapes recent;
 
     private ClusterView(
-            Ground ground, IntMap<HostView> hosts, HostIndex index, RecentShapes recent) {
+            Ground ground, HostTable<HostView> hosts, HostIndex index, RecentShapes recent) {
         this.ground = ground;
         this.hosts = hosts;
         this.index = index;
@@ -125,21 +127,35 @@ public final class ClusterView {
      * what was learnt is kept. Costs O(hosts).
      */
     public ClusterView on(Cluster changed) {
-        return carriedTo(Ground.of(changed));
+        return carriedTo(ground.changedTo(changed));
     }
 
     private ClusterView carriedTo(Ground other) {
-        ClusterView view = new ClusterView(other, recent);
-        for (HostView old : hosts()) {
-            if (view.contains(old.name()) && !(old.taken().isEmpty() && old.outages().isEmpty())) {
-                view =
-                        view.with(
-                                view.host(old.name())
-                                        .minus(old.taken())
-                                        .withOutages(old.outages()));
+        List<HostView> views = other.emptyHosts().values();
+        List<Supply> supplies = new ArrayList<>(views.size());
+        boolean isEmpty = true;
+        for (int position = 0; position < views.size(); position++) {
+            HostView fresh = views.get(position);
+            HostKind kind = other.emptyIndex().kind(position);
+            Integer before = ground.positions().get(fresh.name());
+            HostView old = before == null ? fresh : host(before);
+            if (before == null || (old.taken().isEmpty() && old.outages().isEmpty())) {
+                supplies.add(kind.empty());
+                continue;
             }
+            isEmpty = false;
+            boolean same =
+                    old.host().equals(fresh.host()) && old.capacity().equals(fresh.capacity());
+            views.set(position, same ? old : fresh.minus(old.taken()).withOutages(old.outages()));
+            supplies.add(same ? index.supply(before) : views.get(position).supply(kind.topology()));
         }
-        return view;
+        return isEmpty
+                ? new ClusterView(other, recent)
+                : new ClusterView(
+                        other,
+                        HostTable.of(views),
+                        other.emptyIndex().withSupplies(supplies),
+                        recent);
     }
 
     /**

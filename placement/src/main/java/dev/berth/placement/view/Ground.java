@@ -10,7 +10,7 @@ import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.hardware.NumaNode;
 import dev.berth.placement.index.HostIndex;
 import dev.berth.placement.index.HostKind;
-import dev.berth.placement.index.IntMap;
+import dev.berth.placement.index.HostTable;
 import dev.berth.placement.index.Network;
 import dev.berth.placement.index.Topology;
 
@@ -24,14 +24,13 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 
 /** What every view of one cluster shares: the cluster, and its hosts when empty. */
 record Ground(
         Cluster cluster,
         boolean nested,
         Map<String, Integer> positions,
-        IntMap<HostView> emptyHosts,
+        HostTable<HostView> emptyHosts,
         HostIndex emptyIndex) {
 
     /** Hardware less what tells one copy from another. */
@@ -87,86 +86,111 @@ record Ground(
         }
     }
 
-    static Ground of(Cluster cluster) {
-        Map<Wiring, Topology> byWiring = new HashMap<>();
-        Map<Hardware, Topology> byHardware = new HashMap<>();
-        Function<Host, Topology> topology =
-                host ->
-                        byHardware.computeIfAbsent(
-                                host.hardware(),
-                                hardware ->
-                                        byWiring.computeIfAbsent(
-                                                Wiring.of(hardware), _ -> new Topology(hardware)));
-        return of(
-                cluster,
-                false,
-                cluster.hosts().stream().map(HostView::empty).toList(),
-                topology,
-                true);
-    }
+    /** Sorts a cluster's hosts into kinds, as they are added in order. */
+    private static final class Builder {
+        private final Cluster cluster;
+        private final boolean nested;
+        private final Map<String, Integer> positions;
+        private final List<HostView> views = new ArrayList<>();
+        private final List<HostKind> kindOfHost = new ArrayList<>();
+        private final Map<KindKey, HostKind> kinds = new HashMap<>();
 
-    static Ground nested(List<HostView> views, Function<Host, Topology> topology) {
-        return of(
-                Cluster.of(views.stream().map(HostView::host).toList()),
-                true,
-                views,
-                topology,
-                true);
-    }
+        Builder(Cluster cluster, boolean nested) {
+            this.cluster = cluster;
+            this.nested = nested;
+            positions = HashMap.newHashMap(cluster.hosts().size());
+        }
 
-    /** The same, with each host a kind of its own. */
-    Ground hostByHost() {
-        return of(
-                cluster,
-                nested,
-                emptyHosts.values(),
-                host ->
-                        emptyIndex
-                                .kind(Objects.requireNonNull(positions.get(host.name())))
-                                .topology(),
-                false);
-    }
-
-    private static Ground of(
-            Cluster cluster,
-            boolean nested,
-            List<HostView> views,
-            Function<Host, Topology> topologies,
-            boolean merge) {
-        Map<String, Integer> positions = new HashMap<>();
-        IntMap<HostView> hosts = IntMap.empty();
-        Map<KindKey, HostKind> kinds = new HashMap<>();
-        List<HostKind> kindOfHost = new ArrayList<>();
-        for (HostView view : views) {
+        HostKind kindOf(HostView view, Topology topology) {
             Host host = view.host();
-            int position = positions.size();
-            positions.put(host.name(), position);
-            hosts = hosts.put(position, view);
-            Topology topology = topologies.apply(host);
-            IntFunction<HostKind> newKind =
-                    id -> new HostKind(id, host, topology, view.supply(topology), nested);
             List<Partition> partitions =
                     cluster.partitions().stream()
                             .filter(partition -> partition.contains(host.name()))
                             .toList();
-            KindKey key =
+            return kinds.computeIfAbsent(
                     new KindKey(
                             topology,
                             view.capacity(),
                             host.site(),
                             host.features(),
                             host.weight(),
-                            partitions);
-            kindOfHost.add(
-                    merge
-                            ? kinds.computeIfAbsent(key, _ -> newKind.apply(kinds.size()))
-                            : newKind.apply(position));
+                            partitions),
+                    _ -> newKind(kinds.size(), view, topology));
         }
-        return new Ground(
-                cluster,
-                nested,
-                positions,
-                hosts,
-                HostIndex.of(kindOfHost, new Network(cluster.switches(), positions)));
+
+        HostKind newKind(int id, HostView view, Topology topology) {
+            return new HostKind(id, view.host(), topology, view.supply(topology), nested);
+        }
+
+        void add(HostView view, HostKind kind) {
+            positions.put(view.name(), views.size());
+            views.add(view);
+            kindOfHost.add(kind);
+        }
+
+        Ground build() {
+            return new Ground(
+                    cluster,
+                    nested,
+                    positions,
+                    HostTable.of(views),
+                    HostIndex.of(kindOfHost, new Network(cluster.switches(), positions)));
+        }
+    }
+
+    static Ground of(Cluster cluster) {
+        return new Builder(Cluster.of(List.of()), false).build().changedTo(cluster);
+    }
+
+    /** As {@link #of}, but the hosts that stay as they were are not worked out again. */
+    Ground changedTo(Cluster changed) {
+        Map<Wiring, Topology> byWiring = new HashMap<>();
+        Map<Hardware, Topology> byHardware = new HashMap<>();
+        for (HostKind kind : emptyIndex.fixed().kinds()) {
+            byWiring.putIfAbsent(Wiring.of(kind.topology().hardware()), kind.topology());
+        }
+        boolean kindsStay = !nested && changed.partitions().equals(cluster.partitions());
+        Map<HostKind, HostKind> successors = new HashMap<>();
+        Builder builder = new Builder(changed, false);
+        for (Host host : changed.hosts()) {
+            Integer before = kindsStay ? positions.get(host.name()) : null;
+            HostView old = before == null ? null : emptyHosts.get(before);
+            if (before != null && old != null && old.host().equals(host)) {
+                builder.add(
+                        old,
+                        successors.computeIfAbsent(
+                                emptyIndex.kind(before),
+                                kind -> builder.kindOf(old, kind.topology())));
+            } else {
+                HostView view = HostView.empty(host);
+                Topology topology =
+                        byHardware.computeIfAbsent(
+                                host.hardware(),
+                                hardware ->
+                                        byWiring.computeIfAbsent(
+                                                Wiring.of(hardware), _ -> new Topology(hardware)));
+                builder.add(view, builder.kindOf(view, topology));
+            }
+        }
+        return builder.build();
+    }
+
+    static Ground nested(List<HostView> views, Function<Host, Topology> topology) {
+        Builder builder =
+                new Builder(Cluster.of(views.stream().map(HostView::host).toList()), true);
+        views.forEach(view -> builder.add(view, builder.kindOf(view, topology.apply(view.host()))));
+        return builder.build();
+    }
+
+    /** The same, with each host a kind of its own. */
+    Ground hostByHost() {
+        Builder builder = new Builder(cluster, nested);
+        int position = 0;
+        for (HostView view : emptyHosts.values()) {
+            builder.add(
+                    view, builder.newKind(position, view, emptyIndex.kind(position).topology()));
+            position++;
+        }
+        return builder.build();
     }
 }
