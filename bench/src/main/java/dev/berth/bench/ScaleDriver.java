@@ -83,7 +83,7 @@ public final class ScaleDriver {
         daemon.up("");
         connectHosts(Optional.of(RUN_TIME));
         for (int done = 0; done < jobs; ) {
-            int more = Math.min(JOBS_BETWEEN_READINGS, jobs - done);
+            int more = Math.min(Math.clamp(jobs / 4, 1, JOBS_BETWEEN_READINGS), jobs - done);
             String rate = run(more);
             done += more;
             System.out.printf(

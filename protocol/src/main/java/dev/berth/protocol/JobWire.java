@@ -64,7 +64,7 @@ public final class JobWire {
         job.eligible()
                 .map(Instant::toEpochMilli)
                 .ifPresentOrElse(message::setEligible, () -> message.setNotEligible(true));
-        job.placement().map(PlacementWire::encode).ifPresent(message::setPlacement);
+        job.placement().map(PlacementWire::toBytes).ifPresent(message::setPlacement);
         return message.build();
     }
 
@@ -76,7 +76,7 @@ public final class JobWire {
                 message.getAttempt(),
                 decode(message.getProgress()),
                 message.hasPlacement()
-                        ? Optional.of(PlacementWire.decode(message.getPlacement()))
+                        ? Optional.of(PlacementWire.fromBytes(message.getPlacement()))
                         : Optional.empty(),
                 message.getStepCount(),
                 message.hasIndices()

@@ -3,6 +3,9 @@ package dev.berth.protocol;
 import static dev.berth.protocol.Wire.ids;
 import static dev.berth.protocol.Wire.map;
 
+import com.google.common.base.Equivalence;
+import com.google.protobuf.ByteString;
+
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Outage;
@@ -19,7 +22,22 @@ import java.util.LinkedHashSet;
 
 /** Maps what a job is given, and what is out of service. */
 public final class PlacementWire {
+    private static final int MOST_REMEMBERED_BYTES = 1024;
+    private static final Memo<Placement, ByteString> RECENT =
+            new Memo<>(
+                    Equivalence.identity(),
+                    placement -> encode(placement).toByteString(),
+                    (_, bytes) -> bytes.size() <= MOST_REMEMBERED_BYTES);
+
     private PlacementWire() {}
+
+    static ByteString toBytes(Placement placement) {
+        return RECENT.get(placement);
+    }
+
+    static Placement fromBytes(ByteString bytes) {
+        return decode(Wire.parse(PlacementMessage.parser(), bytes, "a placement"));
+    }
 
     public static PlacementMessage encode(Placement placement) {
         return PlacementMessage.newBuilder()

@@ -35,9 +35,19 @@ final class ProgramWire {
                     bytes -> decode(Wire.parse(ProgramMessage.parser(), bytes, "a job's program")),
                     (bytes, _) -> bytes.size() <= MOST_REMEMBERED_BYTES);
 
+    private static final Memo<Program, ByteString> RECENTLY_ENCODED =
+            new Memo<>(
+                    Equivalence.identity(),
+                    program -> message(program).toByteString(),
+                    (_, bytes) -> bytes.size() <= MOST_REMEMBERED_BYTES);
+
     private ProgramWire() {}
 
     static ByteString encode(Program program) {
+        return RECENTLY_ENCODED.get(program);
+    }
+
+    private static ProgramMessage message(Program program) {
         Streams streams = program.streams();
         return ProgramMessage.newBuilder()
                 .addAllArguments(map(program.arguments(), NativeText::encode))
@@ -52,8 +62,7 @@ final class ProgramWire {
                 .setWholeLines(streams.wholeLines())
                 .setStopOnFailure(program.stopOnFailure())
                 .setSetup(encode(program.setup()))
-                .build()
-                .toByteString();
+                .build();
     }
 
     static Program decode(ByteString bytes) {

@@ -34,7 +34,7 @@ public final class StepWire {
                         .setProgress(JobWire.encode(step.progress()))
                         .addAllActiveHosts(step.activeHosts())
                         .setReport(encode(step.report()));
-        step.placement().map(PlacementWire::encode).ifPresent(message::setPlacement);
+        step.placement().map(PlacementWire::toBytes).ifPresent(message::setPlacement);
         return message.build();
     }
 
@@ -44,7 +44,7 @@ public final class StepWire {
                 decode(message.getSpec()),
                 JobWire.decode(message.getProgress()),
                 message.hasPlacement()
-                        ? Optional.of(PlacementWire.decode(message.getPlacement()))
+                        ? Optional.of(PlacementWire.fromBytes(message.getPlacement()))
                         : Optional.empty(),
                 new LinkedHashSet<>(message.getActiveHostsList()),
                 decode(message.getReport()));
