@@ -2,7 +2,6 @@ package dev.berth.bench;
 
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
-import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.scheduler.Action;
@@ -67,7 +66,7 @@ public final class Decisions {
 
     private static void steadily(String name, IntFunction<Churn<?>> cluster, String target) {
         Churn<?> warming = cluster.apply(300);
-        Figure.of(4, () -> warming.run(1000));
+        Figure.of(6, () -> warming.run(1000));
         Figure smaller = null;
         for (int hosts : HOSTS) {
             Churn<?> churn = cluster.apply(hosts);
@@ -93,7 +92,7 @@ public final class Decisions {
         }
     }
 
-    /** Each job is built anew, as it would be when read from the store. */
+    /** Jobs of one shape share their request, as they do when read from the store. */
     private static Iterator<Job> waiting(Mix mix, long first, int count) {
         return LongStream.range(first, first + count)
                 .mapToObj(
@@ -101,18 +100,7 @@ public final class Decisions {
                                 Job.submitted(
                                         id,
                                         mix.user(),
-                                        mix.spec(
-                                                "job" + id,
-                                                new Request(
-                                                        mix.ask().request().clauses().stream()
-                                                                .map(
-                                                                        clause ->
-                                                                                new Clause(
-                                                                                        clause
-                                                                                                .requirement(),
-                                                                                        clause
-                                                                                                .origin()))
-                                                                .toList())),
+                                        mix.spec("job" + id, mix.ask().request()),
                                         Mix.START.plusMillis(id)))
                 .iterator();
     }
@@ -175,7 +163,9 @@ public final class Decisions {
                                     .withConditions(Conditions.NONE.withHeld(true))),
                     Mix.START.plusSeconds(100))
         };
-        started.applyAsLong(last[0]);
+        if (started.applyAsLong(last[0]) == 0) {
+            throw new IllegalStateException("no job started on the empty cluster");
+        }
         LongSupplier turn =
                 () -> {
                     Due due = running.remove();

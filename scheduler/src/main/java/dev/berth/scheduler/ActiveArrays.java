@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 
 /** The records of each array that have not ended. Immutable. */
 record ActiveArrays(PMap<Long, Parts> byArray) {
@@ -30,19 +29,17 @@ record ActiveArrays(PMap<Long, Parts> byArray) {
         }
     }
 
-    /** None of the jobs has ended. */
+    /** Each of the jobs is part of an array, and none has ended. */
     static ActiveArrays of(List<Job> jobs) {
         Map<Long, List<Job>> families = new HashMap<>();
         for (Job job : jobs) {
-            if (job.part().isPresent()) {
-                families.computeIfAbsent(job.family(), _ -> new ArrayList<>()).add(job);
-            }
+            families.computeIfAbsent(job.family(), _ -> new ArrayList<>()).add(job);
         }
         Map<Long, Parts> byArray = new HashMap<>();
         families.forEach(
                 (array, records) -> {
-                    TreeSet<Long> waiting = new TreeSet<>();
-                    TreeSet<Long> started = new TreeSet<>();
+                    List<Long> waiting = new ArrayList<>();
+                    List<Long> started = new ArrayList<>();
                     records.forEach(
                             job ->
                                     (job.state() == State.PENDING ? waiting : started)
@@ -50,8 +47,8 @@ record ActiveArrays(PMap<Long, Parts> byArray) {
                     byArray.put(
                             array,
                             new Parts(
-                                    TreePSet.fromSortedSet(waiting),
-                                    TreePSet.fromSortedSet(started),
+                                    Trees.set(waiting),
+                                    Trees.set(started),
                                     records.getLast().spec().array().orElseThrow().throttle()));
                 });
         return new ActiveArrays(HashTreePMap.from(byArray));

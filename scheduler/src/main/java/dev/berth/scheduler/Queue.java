@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -44,18 +43,28 @@ record Queue(
                 lastJobId);
     }
 
-    /** The queue that {@link #with} would make of these, none of which has ended. */
-    static Queue of(List<Job> jobs, long lastJobId) {
-        ActiveArrays arrays = ActiveArrays.of(jobs);
-        TreeMap<Long, Job> all = new TreeMap<>();
-        Map<String, List<Job>> competing = new HashMap<>();
-        Map<Long, Backlog> backlogs = new HashMap<>();
-        PMap<String, TreePSet<Long>> inLease = HashTreePMap.empty();
-        Dependents dependents = Dependents.NONE;
-        for (Job job : jobs) {
-            all.put(job.id(), job);
-            if (competes(job) && !arrays.of(job.family()).isFull()) {
-                competing.computeIfAbsent(job.spec().lease(), _ -> new ArrayList<>()).add(job);
+    /** Makes the queue that {@link #with} would, reading each job just once. */
+    static final class Builder {
+        private final List<Map.Entry<Long, Job>> jobs = new ArrayList<>();
+        private final List<Job> elements = new ArrayList<>();
+        private final Map<String, WaitingJobs.Builder> waiting = new HashMap<>();
+        private final Map<Long, Backlog> backlogs = new HashMap<>();
+        private PMap<String, TreePSet<Long>> inLease = HashTreePMap.empty();
+        private Dependents dependents = Dependents.NONE;
+        private long lastId = Long.MIN_VALUE;
+
+        void add(Job job) {
+            if (job.id() <= lastId || job.state().isFinal()) {
+                throw new IllegalArgumentException(
+                        "job " + job.id() + " is out of order, or has ended");
+            }
+            lastId = job.id();
+            jobs.add(Map.entry(job.id(), job));
+            if (job.part().isPresent()) {
+                // Whether its array is throttled is known only at the end.
+                elements.add(job);
+            } else {
+                line(job);
             }
             backlogs.compute(
                     job.user().uid(),
@@ -63,16 +72,32 @@ record Queue(
             inLease = fileInLease(inLease, job, true);
             dependents = dependents.replace(null, job);
         }
-        Map<String, WaitingJobs> waiting = new HashMap<>();
-        competing.forEach((scope, some) -> waiting.put(scope, WaitingJobs.of(some)));
-        return new Queue(
-                TreePMap.fromSortedMap(all),
-                TreePMap.from(waiting),
-                inLease,
-                arrays,
-                dependents,
-                HashTreePMap.from(backlogs),
-                Math.max(lastJobId, all.isEmpty() ? 0 : all.lastKey()));
+
+        private void line(Job job) {
+            if (competes(job)) {
+                waiting.computeIfAbsent(job.spec().lease(), _ -> new WaitingJobs.Builder())
+                        .add(job);
+            }
+        }
+
+        Queue build(long lastJobId) {
+            ActiveArrays arrays = ActiveArrays.of(elements);
+            for (Job job : elements) {
+                if (!arrays.of(job.family()).isFull()) {
+                    line(job);
+                }
+            }
+            Map<String, WaitingJobs> lines = new HashMap<>();
+            waiting.forEach((scope, builder) -> lines.put(scope, builder.build()));
+            return new Queue(
+                    Trees.map(jobs),
+                    TreePMap.from(lines),
+                    inLease,
+                    arrays,
+                    dependents,
+                    HashTreePMap.from(backlogs),
+                    Math.max(lastJobId, lastId));
+        }
     }
 
     Queue with(Job job) {

@@ -21,9 +21,10 @@ import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
 
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -423,25 +424,31 @@ public final class SchedulerState {
 
     /**
      * For loading: as if each job had been applied in turn, but many times faster. This state must
-     * have no jobs yet, and those given must not have ended.
+     * have no jobs yet, and those given must be in order of id and not have ended.
      */
     public SchedulerState withJobs(Iterator<Job> loaded) {
         if (!queue.jobs().isEmpty()) {
             throw new IllegalStateException("the state has jobs already");
         }
-        List<Job> jobs = new ArrayList<>();
-        loaded.forEachRemaining(jobs::add);
+
+        Queue.Builder jobs = new Queue.Builder();
+        Deque<Request> arrivals = new ArrayDeque<>();
         Holdings holdings = holdings();
         Timers due = timers;
-        int later = jobs.size();
-        for (Job job : jobs) {
-            if (--later < REMEMBERED_ARRIVALS) {
-                holdings = holdings.with(holdings.ledger().learn(job.spec().request()));
+        while (loaded.hasNext()) {
+            Job job = loaded.next();
+            jobs.add(job);
+            arrivals.add(job.spec().request());
+            if (arrivals.size() > REMEMBERED_ARRIVALS) {
+                arrivals.remove();
             }
             holdings = job.state() == State.PENDING ? holdings : holdings.with(null, job);
             due = due.replace(null, job);
         }
-        return with(Queue.of(jobs, queue.lastJobId()), steps, holdings, due, leases);
+        for (Request request : arrivals) {
+            holdings = holdings.with(holdings.ledger().learn(request));
+        }
+        return with(jobs.build(queue.lastJobId()), steps, holdings, due, leases);
     }
 
     private SchedulerState with(Lease lease) {

@@ -46,7 +46,9 @@ record Timers(TreePSet<Timer> set) {
     }
 
     Timers replace(@Nullable Job before, Job after) {
-        return new Timers((before == null ? set : set.minusAll(of(before))).plusAll(of(after)));
+        List<Timer> old = before == null ? List.of() : of(before);
+        List<Timer> due = of(after);
+        return old.equals(due) ? this : new Timers(set.minusAll(old).plusAll(due));
     }
 
     Timers with(Step step) {

@@ -12,10 +12,10 @@ import org.pcollections.TreePSet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /**
@@ -75,19 +75,6 @@ record WaitingJobs(PMap<Payer, Line> lines, PMap<Request.Shape, Integer> shapes)
         static final Line EMPTY =
                 new Line(TreePSet.empty(), TreePSet.empty(), HashTreePMap.empty());
 
-        static Line of(Map<Likeness, TreeSet<Ticket>> groups, TreeSet<Ticket> all) {
-            Line line = new Line(TreePSet.fromSortedSet(all), EMPTY.heads, EMPTY.groups);
-            for (Map.Entry<Likeness, TreeSet<Ticket>> group : groups.entrySet()) {
-                line =
-                        new Line(
-                                line.all,
-                                line.heads.plus(group.getValue().first()),
-                                line.groups.plus(
-                                        group.getKey(), TreePSet.fromSortedSet(group.getValue())));
-            }
-            return line;
-        }
-
         Line change(Likeness likeness, UnaryOperator<TreePSet<Ticket>> change) {
             TreePSet<Ticket> before = groups.getOrDefault(likeness, TreePSet.empty());
             TreePSet<Ticket> after = change.apply(before);
@@ -101,26 +88,53 @@ record WaitingJobs(PMap<Payer, Line> lines, PMap<Request.Shape, Integer> shapes)
         }
     }
 
-    static WaitingJobs of(List<Job> jobs) {
-        Map<Payer, List<Job>> byPayer = new HashMap<>();
-        jobs.forEach(
-                job -> byPayer.computeIfAbsent(Payer.of(job), _ -> new ArrayList<>()).add(job));
-        Map<Payer, Line> lines = new HashMap<>();
-        Map<Request.Shape, Integer> shapes = new HashMap<>();
-        byPayer.forEach(
-                (payer, own) -> {
-                    Map<Likeness, TreeSet<Ticket>> groups = new HashMap<>();
-                    TreeSet<Ticket> all = new TreeSet<>();
-                    for (Job job : own) {
-                        Ticket ticket = Ticket.of(job);
-                        all.add(ticket);
-                        groups.computeIfAbsent(Likeness.of(job), _ -> new TreeSet<>()).add(ticket);
-                    }
-                    groups.keySet()
-                            .forEach(likeness -> shapes.merge(likeness.shape(), 1, Integer::sum));
-                    lines.put(payer, Line.of(groups, all));
-                });
-        return new WaitingJobs(HashTreePMap.from(lines), HashTreePMap.from(shapes));
+    /** For loading many jobs at once. */
+    static final class Builder {
+        private record Draft(List<Ticket> all, IdentityHashMap<Likeness, List<Ticket>> groups) {}
+
+        private final Map<Payer, Draft> drafts = new HashMap<>();
+
+        /** With one instance of each, the groups' keys need no comparing. */
+        private final Map<Likeness, Likeness> likenesses = new HashMap<>();
+
+        void add(Job job) {
+            Ticket ticket = Ticket.of(job);
+            Draft draft =
+                    drafts.computeIfAbsent(
+                            Payer.of(job),
+                            _ -> new Draft(new ArrayList<>(), new IdentityHashMap<>()));
+            draft.all().add(ticket);
+            draft.groups()
+                    .computeIfAbsent(
+                            likenesses.computeIfAbsent(Likeness.of(job), first -> first),
+                            _ -> new ArrayList<>())
+                    .add(ticket);
+        }
+
+        WaitingJobs build() {
+            Map<Payer, Line> lines = new HashMap<>();
+            Map<Request.Shape, Integer> shapes = new HashMap<>();
+            drafts.forEach(
+                    (payer, draft) -> {
+                        List<Ticket> heads = new ArrayList<>();
+                        Map<Likeness, TreePSet<Ticket>> groups = new HashMap<>();
+                        draft.groups()
+                                .forEach(
+                                        (likeness, tickets) -> {
+                                            TreePSet<Ticket> group = Trees.set(tickets);
+                                            groups.put(likeness, group);
+                                            heads.add(group.first());
+                                            shapes.merge(likeness.shape(), 1, Integer::sum);
+                                        });
+                        lines.put(
+                                payer,
+                                new Line(
+                                        Trees.set(draft.all()),
+                                        Trees.set(heads),
+                                        HashTreePMap.from(groups)));
+                    });
+            return new WaitingJobs(HashTreePMap.from(lines), HashTreePMap.from(shapes));
+        }
     }
 
     WaitingJobs plus(Job job) {
