@@ -20,8 +20,13 @@ final class Network implements AutoCloseable {
     Network(Lab lab, List<String> hosts) throws IOException {
         this.lab = lab;
         hold(HUB);
-        // Without an address of its own a bridge takes a port's, and changes it when that port leaves.
-lab.output(in(HUB, "sh -ec 'ip link add switch address 02:00:00:00:00:01 type bridge; ip address add "
+        // Without an address of its own a bridge takes a port's, and changes it when that port
+        // leaves.
+        lab.output(
+                in(
+                        HUB,
+                        "sh -ec 'ip link add switch address 02:00:00:00:00:01 type bridge; ip"
+                                + " address add "
                                 + address(HUB)
                                 + "/24 dev switch; ip link set switch up; ip link set lo up'"));
         for (String host : hosts) {
