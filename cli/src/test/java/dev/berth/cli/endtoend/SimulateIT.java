@@ -34,7 +34,7 @@ final class SimulateIT {
                 lab.output(
                         """
                         set -m
-                        berth simulate lines --cluster cluster.yaml --fill=130% --seeds=100 >report 2>progress &
+                        env --default-signal=INT berth simulate lines --cluster cluster.yaml --fill=130% --seeds=100 >report 2>progress &
                         caller=$!
                         until grep -qs simulating progress; do sleep 0.1; done
                         java=$(tr -d ' ' </proc/$caller/task/$caller/children)
