@@ -150,7 +150,7 @@ public final class Decisions {
                                             job));
                         }
                     }
-                    return running.size() - before;
+                    return (long) running.size() - before;
                 };
         // A held job's arrival asks for a pass over the queue.
         Transition[] last = {
