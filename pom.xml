@@ -19,6 +19,7 @@
     <module>agent</module>
     <module>controller</module>
     <module>portal</module>
+    <module>kubernetes</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -1,0 +1,5 @@
+/** Nodes as hosts, and what pods ask of them. */
+@NullMarked
+package dev.berth.kubernetes.nodes;
+
+import org.jspecify.annotations.NullMarked;
