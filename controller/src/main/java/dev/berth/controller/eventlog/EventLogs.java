@@ -88,7 +88,7 @@ public final class EventLogs implements AutoCloseable {
     }
 
     private <T> T asUser(LogFile file, Accounts.FileWork<T> work) throws IOException {
-        return file.user().uid() == ownUid ? work.run() : accounts.as(file.user(), work);
+        return accounts.asUnlessOwner(file.user(), ownUid, work);
     }
 
     private Map<LogFile, List<Job>> recover(SchedulerState inherited, Instant start) {

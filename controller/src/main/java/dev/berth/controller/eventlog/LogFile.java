@@ -2,6 +2,7 @@ package dev.berth.controller.eventlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.controller.users.UserFile;
 import dev.berth.formats.condor.queue.JobLabels;
 import dev.berth.formats.condor.queue.LogEvent;
 import dev.berth.formats.condor.queue.ProcId;
@@ -12,8 +13,6 @@ import dev.berth.scheduler.job.User;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
@@ -32,36 +31,18 @@ record LogFile(User user, String path) {
         return new LogFile(job.user(), JobLabels.log(job));
     }
 
-    /** The only place that opens one. */
-    private FileChannel open(OpenOption... options) throws IOException {
-        Path file = Path.of(path);
-        // Opening a FIFO can block for ever, and opening a device can act on it.
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
-            throw new IOException("it is not a regular file");
-        }
-        return FileChannel.open(file, options);
+    private UserFile file() {
+        return new UserFile(Path.of(path));
     }
 
-    /**
-     * A new file gets the job's umask, since the daemon's own would hide it from everybody else.
-     */
     void append(String events, int umask) throws IOException {
-        boolean isNew = Files.notExists(Path.of(path));
-        try (FileChannel file = open(StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-            ByteBuffer bytes = ByteBuffer.wrap(events.getBytes(UTF_8));
-            while (bytes.hasRemaining()) {
-                file.write(bytes);
-            }
-        }
-        if (isNew) {
-            Files.setAttribute(Path.of(path), "unix:mode", NEW_FILE_MODE & ~umask);
-        }
+        file().append(events.getBytes(UTF_8), NEW_FILE_MODE & ~umask);
     }
 
     /** The last event that it has of each of these jobs. */
     Map<ProcId, LogEvent> lastEvents(Set<ProcId> jobs) throws IOException {
         Map<ProcId, LogEvent> last = new HashMap<>();
-        try (FileChannel file = open(StandardOpenOption.READ)) {
+        try (FileChannel file = file().open(StandardOpenOption.READ)) {
             UserLogReader reader =
                     new UserLogReader(
                             (offset, limit) -> {

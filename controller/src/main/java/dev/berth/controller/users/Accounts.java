@@ -54,4 +54,9 @@ public interface Accounts {
 
     /** Does the work on this platform thread with the user's rights and groups, and no others. */
     <T> T as(User user, FileWork<T> work) throws IOException;
+
+    /** The same, except that the daemon's own user needs no change of rights. */
+    default <T> T asUnlessOwner(User user, long ownerUid, FileWork<T> work) throws IOException {
+        return user.uid() == ownerUid ? work.run() : as(user, work);
+    }
 }
