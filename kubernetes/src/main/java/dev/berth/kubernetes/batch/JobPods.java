@@ -50,6 +50,9 @@ public final class JobPods {
     /** The headless Service through which a job's pods find each other. */
     private static final String SERVICE = "berth";
 
+    /** What that Service selects, since it cannot ask only that a label exists. */
+    private static final String IN_SERVICE = "berth/batch";
+
     private static final String CLAIM = "devices";
     private static final String SCRIPT_VOLUME = "berth-script";
     private static final String MEMORY_VOLUME = "berth-shared-memory";
@@ -132,6 +135,7 @@ public final class JobPods {
         return new PodBuilder()
                 .withMetadata(
                         own(template.metadata(), name(host))
+                                .addToLabels(IN_SERVICE, "true")
                                 .addToLabels(RANK, Integer.toString(host))
                                 .build())
                 .withSpec(spec.withContainers(container.build()).build())
