@@ -21,6 +21,8 @@ template:
       # Kubernetes wants a name and an image here. The job's own replace them.
       - name: job
         image: unused
+        # Left out, this would be Always, as for any image without a tag.
+        imagePullPolicy: IfNotPresent
         # These win over the submitter's variables.
         env:
           - {name: HOME, value: /home/$(USER)}

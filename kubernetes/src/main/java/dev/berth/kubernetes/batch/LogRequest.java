@@ -80,7 +80,7 @@ final class LogRequest implements AutoCloseable {
             HttpResponse<AsyncBody> answer =
                     response.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
             if (!answer.isSuccessful()) {
-                throw new IOException(answer.code() == 404 ? "the pod is gone" : complaint(answer));
+                throw new IOException(complaint(answer));
             }
             if (!read(answer.body(), reader, maxBytes)) {
                 throw new IOException("it is longer than " + (maxBytes >> 20) + " MiB");

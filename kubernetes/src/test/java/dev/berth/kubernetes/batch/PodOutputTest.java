@@ -28,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -56,6 +58,7 @@ class PodOutputTest {
     private final List<Line> lines = new CopyOnWriteArrayList<>();
     private final AtomicInteger requests = new AtomicInteger();
     private volatile Mood mood = Mood.WELL;
+    private volatile int errorCode;
 
     @TempDir Path folder;
     private HttpServer server;
@@ -106,7 +109,7 @@ class PodOutputTest {
                                                         && !line.time().isBefore(since))
                                 .map(line -> line.time() + " " + line.text())
                                 .collect(Collectors.joining());
-        exchange.sendResponseHeaders(mood == Mood.NO_KUBELET ? 500 : 200, 0);
+        exchange.sendResponseHeaders(mood == Mood.NO_KUBELET ? errorCode : 200, 0);
         exchange.getResponseBody().write(body.getBytes(ISO_8859_1));
         exchange.getResponseBody().flush();
         if (mood != Mood.STALLING) {
@@ -209,8 +212,10 @@ class PodOutputTest {
         assertThat(read("7.out").equals(line)).isTrue();
     }
 
-    @Test
-    void aMissingLogIsSaidOnceAndNotAskedForAgain() throws IOException {
+    @ParameterizedTest
+    @ValueSource(ints = {404, 500})
+    void aMissingLogIsSaidOnceAndNotAskedForAgain(int code) throws IOException {
+        errorCode = code;
         mood = Mood.NO_KUBELET;
         PodOutput output = output();
         output.copy(pods("Running"));
@@ -220,7 +225,9 @@ class PodOutputTest {
         assertThat(read("7.out"))
                 .isEqualTo(
                         "berth: output from node[0-1] may be missing: its log could not be fetched:"
-                                + " the API server answered 500 (no route to \"node\")\n");
+                                + " the API server answered "
+                                + code
+                                + " (no route to \"node\")\n");
         assertThat(requests).hasValue(4);
     }
 
