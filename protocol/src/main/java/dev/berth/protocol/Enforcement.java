@@ -1,6 +1,7 @@
 package dev.berth.protocol;
 
 import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Host;
 import dev.berth.protocol.wire.EnforcementMessage;
 import dev.berth.scheduler.Setting;
 
@@ -49,9 +50,12 @@ public record Enforcement(String mechanism, Map<Subject, String> gaps) {
     }
 
     /** What holds on a host, given the site's settings and what the agents have reported. */
-    public static Enforcement on(String host, Cluster cluster, Map<String, Enforcement> reported) {
+    public static Enforcement on(Host host, Cluster cluster, Map<String, Enforcement> reported) {
+        if (host.hardware().cpusAreNameless()) {
+            return none("that is left to the kubelet, and Berth cannot choose a pod's cores");
+        }
         return Setting.CONFINEMENT.in(cluster)
-                ? reported.getOrDefault(host, UNHEARD)
+                ? reported.getOrDefault(host.name(), UNHEARD)
                 : none("the site's settings say confinement: false");
     }
 

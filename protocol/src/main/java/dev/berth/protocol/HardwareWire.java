@@ -32,6 +32,7 @@ public final class HardwareWire {
     public static HardwareMessage encode(Hardware hardware) {
         HardwareMessage.Builder message =
                 HardwareMessage.newBuilder()
+                        .setCpusAreNameless(hardware.cpusAreNameless())
                         .addAllDevices(map(hardware.devices(), HardwareWire::encode));
         hardware.diskMib().ifPresent(message::setDiskMib);
         for (Core core : hardware.cores()) {
@@ -58,6 +59,7 @@ public final class HardwareWire {
     public static Hardware decode(HardwareMessage message) {
         Hardware.Builder hardware =
                 Hardware.builder()
+                        .cpusAreNameless(message.getCpusAreNameless())
                         .cores(map(message.getCoresList(), HardwareWire::decode))
                         .numaNodes(
                                 map(

@@ -123,7 +123,7 @@ final class Samples {
     }
 
     private Hardware hardware() {
-        Hardware.Builder hardware = Hardware.builder();
+        Hardware.Builder hardware = Hardware.builder().cpusAreNameless(random.nextBoolean());
         if (random.nextBoolean()) {
             hardware.cores(List.of(new Core(0, 2, IdSet.of(0, 64)), new Core(1, 0, IdSet.of(3))));
         }

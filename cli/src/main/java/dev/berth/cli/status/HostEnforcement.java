@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 
 /** Words what each host holds its jobs to, and why not more. */
 record HostEnforcement(Cluster cluster, Map<String, Enforcement> reported) {
-    private Enforcement on(String host) {
-        return Enforcement.on(host, cluster, reported);
+    private Enforcement on(HostUse host) {
+        return Enforcement.on(host.view().host(), cluster, reported);
     }
 
     /** The whole host, with what it enforces. */
     void write(JsonGenerator json, HostUse host) {
-        Enforcement enforcement = on(host.view().name());
+        Enforcement enforcement = on(host);
         HostsJson.write(
                 json,
                 host,
@@ -38,10 +38,12 @@ record HostEnforcement(Cluster cluster, Map<String, Enforcement> reported) {
     String text(List<HostUse> hosts) {
         Map<Enforcement, List<String>> alike =
                 hosts.stream()
-                        .map(host -> host.view().name())
                         .collect(
                                 Collectors.groupingBy(
-                                        this::on, LinkedHashMap::new, Collectors.toList()));
+                                        this::on,
+                                        LinkedHashMap::new,
+                                        Collectors.mapping(
+                                                host -> host.view().name(), Collectors.toList())));
         // Such a host is already shown as out of service.
         alike.remove(Enforcement.UNHEARD);
         StringBuilder text = new StringBuilder(alike.isEmpty() ? "" : "\n");

@@ -92,9 +92,10 @@ public final class AnswerJson {
     public static void writeHost(JsonGenerator json, Hardware hardware, HostPlacement part) {
         Resources resources = part.resources();
         json.writeStringProperty("name", part.host());
-        ids(json, "cpus", resources.cpus());
+        boolean nameless = hardware.cpusAreNameless();
+        cpus(json, resources.cpus(), nameless);
         json.writeNumberProperty("memory_mib", resources.memoryMib());
-        if (resources.memoryMib() > 0) {
+        if (resources.memoryMib() > 0 && !nameless) {
             json.writeObjectPropertyStart("memory_mib_by_node");
             resources
                     .memoryByNode()
@@ -111,17 +112,17 @@ public final class AnswerJson {
                     "share",
                     hardware.device(share.getKey()).orElseThrow().fraction(share.getValue()));
         }
-        JsonWriter.objects(json, "tasks", part.tasks(), task -> task(json, task));
+        JsonWriter.objects(json, "tasks", part.tasks(), task -> task(json, task, nameless));
     }
 
-    private static void task(JsonGenerator json, Task task) {
+    private static void task(JsonGenerator json, Task task, boolean nameless) {
         json.writeNumberProperty("rank", task.rank());
-        ids(json, "cpus", task.cpus());
+        cpus(json, task.cpus(), nameless);
         JsonWriter.strings(json, "devices", task.devices());
-        if (!task.affinity().equals(task.cpus())) {
+        if (!nameless && !task.affinity().equals(task.cpus())) {
             ids(json, "affinity", task.affinity());
         }
-        if (!task.memoryNodes().isEmpty()) {
+        if (!nameless && !task.memoryNodes().isEmpty()) {
             ids(json, "memory_nodes", task.memoryNodes());
         }
     }
@@ -137,6 +138,14 @@ public final class AnswerJson {
                     json.writeStringProperty("flags", RequestFlags.print(suggestion));
                     json.writeStringProperty("verdict", AnswerText.word(suggestion.verdict()));
                 });
+    }
+
+    /** Where Berth only counts CPUs, it lists none. */
+    static void cpus(JsonGenerator json, IdSet cpus, boolean nameless) {
+        ids(json, "cpus", nameless ? IdSet.EMPTY : cpus);
+        if (nameless) {
+            json.writeNumberProperty("cpu_count", cpus.size());
+        }
     }
 
     private static void ids(JsonGenerator json, String key, IdSet ids) {

@@ -133,6 +133,12 @@ public final class AnswerText {
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         answer.notes().forEach(note -> notes.add(Remarks.note(note)));
+        if (answer.placement().map(Placement::hostNames).orElse(List.of()).stream()
+                .anyMatch(name -> view.host(name).host().hardware().cpusAreNameless())) {
+            notes.add(
+                    "On Kubernetes, Berth counts CPUs and cannot choose a pod's cores, so they may"
+                            + " be far from its devices.");
+        }
         answer.placement().ifPresent(placement -> notes.addAll(Fablib.notes(view, placement)));
         if (view.isNested() && answer.verdict() == Verdict.NEVER) {
             notes.add("Only the hardware of the lease or job that it is in counts here.");

@@ -17,6 +17,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** A host as a tree: its sockets, the bridges and switches under them, and the devices. */
 public final class HostDrawing {
@@ -100,11 +101,17 @@ public final class HostDrawing {
                                                                     : device.cpus()))
                                     .toList();
                     rest.removeAll(local);
-                    branches.add(
-                            new Branch(
-                                    "socket " + socket,
-                                    cores(cores) + "  CPUs " + Texts.shorten(cpus.toString()),
-                                    wiring(PcieBranch.of(hardware, local))));
+                    List<Branch> wiring = wiring(PcieBranch.of(hardware, local));
+                    if (hardware.cpusAreNameless()) {
+                        branches.add(new Branch("CPUs", counts(cores), List.of()));
+                        branches.addAll(wiring);
+                    } else {
+                        branches.add(
+                                new Branch(
+                                        "socket " + socket,
+                                        cores(cores) + "  CPUs " + Texts.shorten(cpus.toString()),
+                                        wiring));
+                    }
                 });
         branches.addAll(wiring(PcieBranch.of(hardware, rest)));
         if (hidden > 0) {
@@ -114,22 +121,20 @@ public final class HostDrawing {
     }
 
     private String cores(List<Core> cores) {
-        List<Mark> marks = cores.stream().map(this::mark).toList();
-        StringBuilder signs = new StringBuilder();
-        if (marks.size() <= CORES_IN_A_ROW) {
-            marks.forEach(mark -> signs.append(sign(mark)));
-            return "cores " + signs;
+        if (cores.size() > CORES_IN_A_ROW) {
+            return "cores: " + counts(cores);
         }
+        StringBuilder signs = new StringBuilder("cores ");
+        cores.forEach(core -> signs.append(sign(mark(core))));
+        return signs.toString();
+    }
+
+    private String counts(List<Core> cores) {
         Map<Mark, Integer> counts = new EnumMap<>(Mark.class);
-        marks.forEach(mark -> counts.merge(mark, 1, Integer::sum));
-        counts.forEach(
-                (mark, count) ->
-                        signs.append(' ')
-                                .append(count)
-                                .append(' ')
-                                .append(mark.meaning)
-                                .append(','));
-        return "cores:" + signs.substring(0, signs.length() - 1);
+        cores.forEach(core -> counts.merge(mark(core), 1, Integer::sum));
+        return counts.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey().meaning)
+                .collect(Collectors.joining(", "));
     }
 
     private List<Branch> wiring(List<PcieBranch> branches) {

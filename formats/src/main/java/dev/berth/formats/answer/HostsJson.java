@@ -28,6 +28,7 @@ public final class HostsJson {
             List<String> enforced,
             Map<String, String> gaps) {
         HostView view = host.view();
+        boolean nameless = view.host().hardware().cpusAreNameless();
         json.writeStringProperty("name", view.name());
         json.writeStringProperty("site", view.host().site());
         json.writeStringProperty("state", host.state());
@@ -61,7 +62,7 @@ public final class HostsJson {
                 held -> {
                     json.writeNumberProperty("id", held.job().id());
                     json.writeStringProperty("user", held.job().user().name());
-                    JobsJson.write(json, held.resources());
+                    JobsJson.write(json, held.resources(), nameless);
                 });
         if (!host.leases().isEmpty()) {
             JsonWriter.objects(
@@ -71,7 +72,7 @@ public final class HostsJson {
                     part -> {
                         json.writeStringProperty("name", part.lease().name());
                         json.writeStringProperty("user", part.lease().owner().name());
-                        JobsJson.write(json, part.resources());
+                        JobsJson.write(json, part.resources(), nameless);
                     });
         }
         JsonWriter.objects(

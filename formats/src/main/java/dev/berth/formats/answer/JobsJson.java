@@ -5,6 +5,7 @@ import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.Nodes;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Obstacle;
 import dev.berth.scheduler.job.Outcome;
@@ -93,20 +94,23 @@ public record JobsJson(
                 .map(Placement::partition)
                 .filter(name -> !name.isEmpty())
                 .ifPresent(name -> json.writeStringProperty("partition", name));
+        boolean isOnNodes =
+                job.placement()
+                        .map(Placement::partition)
+                        .filter(Nodes.PARTITION::equals)
+                        .isPresent();
         JsonWriter.objects(
                 json,
                 "hosts",
                 job.placement().map(Placement::hosts).orElse(List.of()),
                 part -> {
                     json.writeStringProperty("name", part.host());
-                    write(json, part.resources());
+                    write(json, part.resources(), isOnNodes);
                 });
     }
 
-    static void write(JsonGenerator json, Resources resources) {
-        int[] cpus = resources.cpus().toArray();
-        json.writeName("cpus");
-        json.writeArray(cpus, 0, cpus.length);
+    static void write(JsonGenerator json, Resources resources, boolean cpusAreNameless) {
+        AnswerJson.cpus(json, resources.cpus(), cpusAreNameless);
         json.writeNumberProperty("memory_mib", resources.memoryMib());
         JsonWriter.strings(json, "devices", resources.deviceNames());
     }

@@ -47,7 +47,9 @@ public final class PlacementText {
                 hardware.cores().stream()
                         .filter(core -> resources.cpus().intersects(core.cpus()))
                         .count();
-        if (cores > 0) {
+        if (cores > 0 && hardware.cpusAreNameless()) {
+            parts.add(Words.count(resources.cpus().size(), "CPU"));
+        } else if (cores > 0) {
             parts.add(
                     Words.count(cores, "core")
                             + (resources.cpus().size() == 1 ? " (CPU " : " (CPUs ")
@@ -88,6 +90,7 @@ public final class PlacementText {
             return "\n" + table.render() + more(hosts.size(), "host");
         }
         List<Task> tasks = hosts.getFirst().tasks();
+        boolean nameless = view.host(hosts.getFirst().host()).host().hardware().cpusAreNameless();
         Table table =
                 new Table(
                         "TASK",
@@ -95,7 +98,9 @@ public final class PlacementText {
                         hosts.getFirst().resources().deviceNames().isEmpty() ? "" : "DEVICES");
         for (Task task : tasks.subList(0, Math.min(MAX_ROWS, tasks.size()))) {
             table.row(
-                    "" + task.rank(), task.affinity().toString(), String.join(",", task.devices()));
+                    "" + task.rank(),
+                    nameless ? Words.count(task.cpus().size(), "CPU") : task.affinity().toString(),
+                    String.join(",", task.devices()));
         }
         return "\n" + table.render() + more(tasks.size(), "task");
     }

@@ -40,7 +40,12 @@ record NodeCard(Scene scene, Panel.Band band) {
                     "d-faint d-end",
                     box.right() - PADDING,
                     box.y() + 19,
-                    free + " of " + Words.count(band.cores().size(), "core") + " free",
+                    free
+                            + " of "
+                            + Words.count(
+                                    band.cores().size(),
+                                    scene.hardware().cpusAreNameless() ? "CPU" : "core")
+                            + " free",
                     GRID);
         }
         int pitch = pitch();
@@ -77,7 +82,8 @@ record NodeCard(Scene scene, Panel.Band band) {
         boolean isSystem = !scene.view().capacity().cpus().intersects(core.cpus());
         String state =
                 isSystem ? "kept from jobs" : scene.view().isFree(core) ? "free" : "out of service";
-        canvas.group("CPU " + core.cpus() + ": " + tenant.map(Tenant::words).orElse(state))
+        String name = scene.hardware().cpusAreNameless() ? "A CPU" : "CPU " + core.cpus();
+        canvas.group(name + ": " + tenant.map(Tenant::words).orElse(state))
                 .box(tenant.map(scene::style).orElse(isSystem ? "d-system" : "d-free"), box, 2);
         if (scene.chosen().cpus().intersects(core.cpus())) {
             canvas.shape(

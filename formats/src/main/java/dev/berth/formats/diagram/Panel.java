@@ -32,6 +32,15 @@ record Panel(String title, String facts, List<Band> bands) {
 
     /** Each device hangs from the smallest part of the host that has all of its local CPUs. */
     static List<Panel> of(Hardware hardware, List<Device> devices) {
+        if (hardware.cpusAreNameless()) {
+            Band all =
+                    new Band(
+                            "For pods",
+                            hardware.cores(),
+                            hardware.numaNodes().stream().findFirst(),
+                            PcieBranch.of(hardware, devices));
+            return List.of(new Panel("Node", "Berth cannot choose a pod's cores", List.of(all)));
+        }
         List<Device> rest = new ArrayList<>(devices);
         Map<Integer, NumaNode> memory = new TreeMap<>();
         hardware.numaNodes().forEach(node -> memory.put(node.id(), node));

@@ -10,6 +10,9 @@ import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.placement.Placer;
 import dev.berth.placement.answer.Suggestion;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Outage;
@@ -308,5 +311,25 @@ class AnswerTextTest {
 
     private static Verdict verdict(String flags) {
         return PLACER.brief(LAB, RequestFlags.parse(flags)).verdict();
+    }
+
+    @Test
+    void cpusThatAreOnlyCountedAreNeverNamed() {
+        Hardware node =
+                Hardware.builder().cores(1, 8, 1).cpusAreNameless(true).memoryMib(4096).build();
+        Assessment assessment =
+                assess(
+                        ClusterView.empty(Cluster.of(List.of(Host.of("node", node)))),
+                        "-n2 -c3 --mem=1G");
+        assertThat(new AnswerText(assessment, List.of()).full())
+                .contains("node: 6 CPUs, 1", "6 this job, 2 free", "3 CPUs")
+                .containsOnlyOnce("cannot choose a pod's cores")
+                .doesNotContain("socket", "0-");
+        assertThat(AnswerJson.write(assessment))
+                .contains(
+                        "\"cpus\":[],\"cpu_count\":6",
+                        "\"cpus\":[],\"cpu_count\":3",
+                        "cannot choose")
+                .doesNotContain("by_node");
     }
 }

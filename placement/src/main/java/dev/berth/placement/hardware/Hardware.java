@@ -32,6 +32,7 @@ public final class Hardware {
     public static final long MAX_MIB = 1L << 40;
 
     private final List<Core> cores;
+    private final boolean cpusAreNameless;
     private final List<NumaNode> numaNodes;
     private final OptionalLong diskMib;
     private final List<Device> devices;
@@ -48,6 +49,7 @@ public final class Hardware {
                         .sorted(Comparator.comparingInt(core -> core.cpus().first()))
                         .toList();
         cpus = distinctCpus(cores);
+        cpusAreNameless = builder.cpusAreNameless;
         numaNodes = builder.memory();
         diskMib = builder.diskMib;
         devices = List.copyOf(builder.devices);
@@ -134,7 +136,12 @@ public final class Hardware {
 
     public Builder toBuilder() {
         Builder builder =
-                new Builder().cores(cores).numaNodes(numaNodes).devices(devices).links(links);
+                new Builder()
+                        .cores(cores)
+                        .cpusAreNameless(cpusAreNameless)
+                        .numaNodes(numaNodes)
+                        .devices(devices)
+                        .links(links);
         diskMib.ifPresent(builder::diskMib);
         return builder;
     }
@@ -147,6 +154,14 @@ public final class Hardware {
     /** All CPU ids. */
     public IdSet cpus() {
         return cpus;
+    }
+
+    /**
+     * Whether its CPUs are only counted, because something else chooses them. Their ids, sockets
+     * and NUMA nodes then stand for nothing, and must not be shown.
+     */
+    public boolean cpusAreNameless() {
+        return cpusAreNameless;
     }
 
     /** Every CPU of the cores that have a CPU in {@code some}. */
@@ -245,6 +260,7 @@ public final class Hardware {
                 || (other instanceof Hardware that
                         && hash == that.hash
                         && cores.equals(that.cores)
+                        && cpusAreNameless == that.cpusAreNameless
                         && numaNodes.equals(that.numaNodes)
                         && diskMib.equals(that.diskMib)
                         && devices.equals(that.devices)
@@ -268,6 +284,7 @@ public final class Hardware {
      */
     public static final class Builder {
         private List<Core> cores = List.of();
+        private boolean cpusAreNameless;
         private List<NumaNode> numaNodes = List.of();
         private OptionalLong memoryMib = OptionalLong.empty();
         private OptionalLong diskMib = OptionalLong.empty();
@@ -302,6 +319,11 @@ public final class Hardware {
                 made.add(new Core(core / coresPerSocket, core / coresPerSocket, IdSet.of(threads)));
             }
             return cores(made);
+        }
+
+        public Builder cpusAreNameless(boolean cpusAreNameless) {
+            this.cpusAreNameless = cpusAreNameless;
+            return this;
         }
 
         /** Memory node by node, in place of {@link #memoryMib}. */

@@ -80,7 +80,7 @@ final class HostCalls {
         Map<String, Enforcement> reported = call.controller().enforcement();
         return (json, host) -> {
             Enforcement enforcement =
-                    Enforcement.on(host.view().name(), survey.page().cluster(), reported);
+                    Enforcement.on(host.view().host(), survey.page().cluster(), reported);
             HostsJson.write(
                     json,
                     host,

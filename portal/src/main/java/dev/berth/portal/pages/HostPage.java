@@ -31,7 +31,10 @@ public record HostPage(HostRow row, String diagram, List<GpuUse> uses, Enforceme
                 new HostRow(host),
                 Diagrams.of(survey).getFirst().svg(),
                 survey.uses(),
-                Enforcement.on(name, survey.page().cluster(), visitor.controller().enforcement()));
+                Enforcement.on(
+                        host.view().host(),
+                        survey.page().cluster(),
+                        visitor.controller().enforcement()));
     }
 
     public List<DeviceTile> devices() {

@@ -228,6 +228,7 @@ components:
               id: *whole
               user: *text
               cpus: &ids {type: array, items: *whole}
+              cpu_count: &counted {type: integer, description: "On Kubernetes, where Berth cannot choose cores and cpus is empty"}
               memory_mib: *whole
               devices: *texts
         leases:
@@ -235,7 +236,7 @@ components:
           items:
             type: object
             required: [name, user, cpus, memory_mib, devices]
-            properties: {name: *text, user: *text, cpus: *ids, memory_mib: *whole, devices: *texts}
+            properties: {name: *text, user: *text, cpus: *ids, cpu_count: *counted, memory_mib: *whole, devices: *texts}
         out_of_service:
           type: array
           items:
@@ -252,6 +253,7 @@ components:
         name: *text
         site: *text
         cpus: *ids
+        cpu_count: *counted
         memory_mib: *whole
         memory_mib_by_node: {type: object, additionalProperties: *whole}
         disk_mib: *whole
@@ -262,7 +264,7 @@ components:
           items:
             type: object
             required: [rank, cpus, devices]
-            properties: {rank: *whole, cpus: *ids, devices: *texts, affinity: *ids, memory_nodes: *ids}
+            properties: {rank: *whole, cpus: *ids, cpu_count: *counted, devices: *texts, affinity: *ids, memory_nodes: *ids}
     Job:
       type: object
       required: [id, name, user, state, flags, hosts, submitted, elapsed_seconds]

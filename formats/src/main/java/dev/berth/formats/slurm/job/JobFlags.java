@@ -117,7 +117,9 @@ public final class JobFlags {
 
     public static final Flag IMAGE =
             Flag.valued(
-                    "container-image", "IMAGE", "Run in this image, through the host's Apptainer");
+                    "container-image",
+                    "IMAGE",
+                    "Run in this image: through Apptainer, or as pods on Kubernetes");
 
     /** These and the request's flags: all that describes a job. */
     public static final List<Flag> FLAGS =

@@ -169,7 +169,12 @@ public final class JobDescription {
         parts.forEach(
                 (part, hardware) ->
                         text.line("  Nodes", part.host())
-                                .and("CPU_IDs", Shape.renumbered(hardware, part.resources().cpus()))
+                                .and(
+                                        "CPU_IDs",
+                                        hardware.cpusAreNameless()
+                                                ? ""
+                                                : Shape.renumbered(
+                                                        hardware, part.resources().cpus()))
                                 .and("Mem", part.resources().memoryMib())
                                 .and("GRES", Gres.given(hardware, part.resources())));
     }
