@@ -9,6 +9,7 @@ import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -61,7 +62,11 @@ final class ClauseCheck {
                                     >= Math.min(
                                             range.min(),
                                             request.count(Quantity.TASKS).orElse(range.min()));
-            case Devices wanted -> devices.meets(wanted);
+            case Devices wanted ->
+                    wanted.selections().isEmpty()
+                            ? devices.meets(wanted)
+                            : servesSelections() && devices.addsUp(wanted);
+            case Agreement _ -> servesSelections();
             case Share share -> each(host -> devices.hasShare(host, share));
             case Closeness closeness -> each(host -> devices.isClose(host, closeness));
             case Option option -> meets(option.kind());
@@ -92,6 +97,22 @@ final class ClauseCheck {
             }
             case Distribution _, Pinning _ -> true;
         };
+    }
+
+    private boolean servesSelections() {
+        SelectionCheck selections = new SelectionCheck(request, predicates);
+        return each(
+                host ->
+                        selections
+                                .assign(
+                                        host.hardware().devices().stream()
+                                                .filter(
+                                                        device ->
+                                                                host.resources()
+                                                                        .devices()
+                                                                        .contains(device.name()))
+                                                .toList())
+                                .isPresent());
     }
 
     private boolean each(Predicate<Given> test) {

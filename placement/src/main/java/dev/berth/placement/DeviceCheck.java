@@ -182,7 +182,7 @@ final class DeviceCheck {
     }
 
     /** No device serves two clauses of one scope, and none is given unasked. */
-    private boolean addsUp(Devices devices) {
+    boolean addsUp(Devices devices) {
         Map<Object, Devices> peers = new HashMap<>();
         for (Devices other : request.all(Devices.class)) {
             if (other.scope() == devices.scope() && other.kind().equals(devices.kind())) {

@@ -28,13 +28,19 @@ final class Needs {
         }
         Need need = needs.getFirst();
         Map<String, Need> more = new HashMap<>(serving);
+        boolean met = serve(devices, need, more);
+        List<Need> rest = needs.subList(1, needs.size());
+        return (met && canMeet(devices, rest, many - 1, more))
+                || canMeet(devices, rest, many, serving);
+    }
+
+    /** Adds the need's devices to those that are serving, by name. False if there are too few. */
+    static boolean serve(List<Device> devices, Need need, Map<String, Need> serving) {
         long found = 0;
-        while (found < need.count() && findOne(devices, need, more, new HashSet<>())) {
+        while (found < need.count() && findOne(devices, need, serving, new HashSet<>())) {
             found++;
         }
-        List<Need> rest = needs.subList(1, needs.size());
-        return (found == need.count() && canMeet(devices, rest, many - 1, more))
-                || canMeet(devices, rest, many, serving);
+        return found == need.count();
     }
 
     /** Gives the need one more device, moving other needs to other devices if it must. */

@@ -1,13 +1,17 @@
 package dev.berth.placement;
 
+import dev.berth.placement.hardware.Device;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.DevicePredicates;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.Placement;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -46,5 +50,15 @@ public final class PlacementChecker {
             }
         }
         return violations;
+    }
+
+    /**
+     * Which of one host's devices serve each of the request's {@linkplain
+     * Requirement.Devices.Selection selections}, by its name, such that its agreements hold. Of
+     * alternatives, the first that can be served is there. Empty if the devices cannot serve them
+     * all.
+     */
+    public Optional<Map<String, List<Device>>> assign(Request request, List<Device> devices) {
+        return new SelectionCheck(request, predicates).assign(devices);
     }
 }

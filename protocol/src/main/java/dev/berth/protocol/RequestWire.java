@@ -10,6 +10,7 @@ import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -22,6 +23,7 @@ import dev.berth.placement.request.Requirement.Option;
 import dev.berth.placement.request.Requirement.Pinning;
 import dev.berth.placement.request.Requirement.SameAttribute;
 import dev.berth.placement.request.Requirement.Share;
+import dev.berth.protocol.wire.AgreementMessage;
 import dev.berth.protocol.wire.AlternativeMessage;
 import dev.berth.protocol.wire.BetweenCode;
 import dev.berth.protocol.wire.ClauseMessage;
@@ -46,6 +48,7 @@ import dev.berth.protocol.wire.RankOrderCode;
 import dev.berth.protocol.wire.RequestMessage;
 import dev.berth.protocol.wire.RequirementMessage;
 import dev.berth.protocol.wire.SameAttributeMessage;
+import dev.berth.protocol.wire.SelectionMessage;
 import dev.berth.protocol.wire.SelectorCode;
 import dev.berth.protocol.wire.ShareMessage;
 import dev.berth.protocol.wire.ShareUnitCode;
@@ -53,6 +56,7 @@ import dev.berth.protocol.wire.SourceCode;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Maps requests and their clauses. */
 public final class RequestWire {
@@ -154,6 +158,11 @@ public final class RequestWire {
                                     .setKind(filter.kind())
                                     .setLanguage(filter.language())
                                     .setText(filter.text()));
+            case Agreement agreement ->
+                    message.setAgreement(
+                            AgreementMessage.newBuilder()
+                                    .addAllSelections(agreement.selections())
+                                    .setAttribute(agreement.attribute()));
             case SameAttribute same ->
                     message.setSameAttribute(
                             SameAttributeMessage.newBuilder()
@@ -205,6 +214,10 @@ public final class RequestWire {
                     new SameAttribute(
                             message.getSameAttribute().getKindsList(),
                             message.getSameAttribute().getAttribute());
+            case AGREEMENT ->
+                    new Agreement(
+                            message.getAgreement().getSelectionsList(),
+                            message.getAgreement().getAttribute());
             case DISTRIBUTION ->
                     new Distribution(
                             ORDER.decode(message.getDistribution().getHosts()),
@@ -216,15 +229,36 @@ public final class RequestWire {
     }
 
     private static AlternativeMessage encode(Devices.Alternative alternative) {
-        return AlternativeMessage.newBuilder()
-                .setKind(alternative.kind())
-                .setType(alternative.type())
-                .setCount(alternative.count())
-                .build();
+        AlternativeMessage.Builder message =
+                AlternativeMessage.newBuilder()
+                        .setKind(alternative.kind())
+                        .setType(alternative.type())
+                        .setCount(alternative.count());
+        alternative
+                .selection()
+                .ifPresent(
+                        selection ->
+                                message.setSelection(
+                                        SelectionMessage.newBuilder()
+                                                .setName(selection.name())
+                                                .setLanguage(selection.language())
+                                                .addAllPredicates(selection.predicates())));
+        return message.build();
     }
 
     private static Devices.Alternative decode(AlternativeMessage message) {
-        return new Devices.Alternative(message.getKind(), message.getType(), message.getCount());
+        SelectionMessage selection = message.getSelection();
+        return new Devices.Alternative(
+                message.getKind(),
+                message.getType(),
+                message.getCount(),
+                message.hasSelection()
+                        ? Optional.of(
+                                new Devices.Selection(
+                                        selection.getName(),
+                                        selection.getLanguage(),
+                                        selection.getPredicatesList()))
+                        : Optional.empty());
     }
 
     private static PinningMessage encode(Pinning pinning) {

@@ -129,8 +129,7 @@ final class CardFilters {
     private Map<Device, Long> cards(List<HostGroup> groups, ClusterView view) {
         List<Predicate<Device>> asked = new ArrayList<>();
         for (Devices devices : conflict.all(Devices.class)) {
-            devices.alternatives()
-                    .forEach(option -> asked.add(Supplies.matching(option.kind(), option.type())));
+            devices.alternatives().forEach(option -> asked.add(Supplies.matching(option)));
         }
         conflict.all(Share.class)
                 .forEach(share -> asked.add(Supplies.matching(Device.GPU, share.type())));

@@ -9,6 +9,7 @@ import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -99,6 +100,8 @@ final class Needs {
                                     : "matching " + Texts.shorten(RequestFlags.print(clause)));
             case DeviceFilter filter -> gpuQualities.add("where " + Texts.shorten(filter.text()));
             case SameAttribute same -> gpuQualities.add("of one " + same.attribute());
+            case Agreement agreement ->
+                    terms.add(sameValue(agreement) + " on " + agreeing(agreement));
             case Distribution _, Pinning _ -> terms.add(Texts.shorten(RequestFlags.print(clause)));
         }
     }
@@ -169,9 +172,12 @@ final class Needs {
         for (Devices.Alternative option : devices.alternatives()) {
             String noun = Words.device(option.kind(), option.type());
             options.add(
-                    option.count() == 1
-                            ? Words.withArticle(noun)
-                            : Words.count(option.count(), noun));
+                    (option.count() == 1
+                                    ? Words.withArticle(noun)
+                                    : Words.count(option.count(), noun))
+                            + option.selection()
+                                    .map(selection -> " for " + name(selection))
+                                    .orElse(""));
         }
         return Words.some(options, 3, "or")
                 + switch (devices.scope()) {
@@ -179,6 +185,30 @@ final class Needs {
                     case SOCKET -> " on each socket";
                     case TASK -> " for each task";
                 };
+    }
+
+    static String name(Devices.Selection selection) {
+        return "request " + Texts.quote(selection.name());
+    }
+
+    /** "the same resource.kubernetes.io/pcieRoot". */
+    static String sameValue(Agreement agreement) {
+        return "the same "
+                + Texts.printable(agreement.attribute().replace(Device.IDENTITY_PREFIX, ""));
+    }
+
+    /** Names the selections only if the sentence speaks of others too. */
+    private String agreeing(Agreement agreement) {
+        List<String> all =
+                request.all(Devices.class).stream()
+                        .flatMap(devices -> devices.selections().stream())
+                        .map(Devices.Selection::name)
+                        .toList();
+        List<String> bound =
+                all.stream().filter(agreement.selections()::contains).map(Texts::quote).toList();
+        return bound.size() == all.size() || bound.isEmpty()
+                ? "all of them"
+                : "those for " + Words.some(bound, 4, "and");
     }
 
     static String share(Share share) {

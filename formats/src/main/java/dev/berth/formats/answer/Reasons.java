@@ -13,6 +13,7 @@ import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.cluster.Settings;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.Features;
@@ -282,17 +283,38 @@ final class Reasons {
                 List.of(
                         "has",
                         had.startsWith("no ") ? "have" : "each have",
-                        had + (plenty ? wiring(unmet) : "")));
+                        had + (plenty ? wiring(unmet, hosts) : "")));
     }
 
     /** Why enough of everything is still not enough. */
-    private String wiring(Request unmet) {
+    private String wiring(Request unmet, List<HostView> hosts) {
         if (!unmet.all(Devices.class).isEmpty()) {
-            return "";
+            List<String> choosy =
+                    unmet.all(Devices.class).stream()
+                            .flatMap(devices -> devices.alternatives().stream())
+                            .filter(
+                                    option ->
+                                            option.selection().isPresent()
+                                                    && Supplies.haveAsMany(hosts, option, later))
+                            .map(option -> Needs.name(option.selection().orElseThrow()))
+                            .toList();
+            return choosy.isEmpty() ? "" : ", but too few that suit " + Words.some(choosy, 3, "or");
         }
         Request blamed = unmet.clauses().isEmpty() ? conflict : unmet;
+        List<String> values =
+                blamed.all(Agreement.class).stream().map(Needs::sameValue).distinct().toList();
+        if (!values.isEmpty()) {
+            return ", but too few with " + Words.some(values, 3, "and");
+        }
         if (blamed.has(Option.Kind.BEST_GPU_LINK) || !blamed.all(Closeness.class).isEmpty()) {
             return ", but not linked that closely";
+        }
+        List<Devices> selected =
+                blamed.all(Devices.class).stream()
+                        .filter(devices -> !devices.selections().isEmpty())
+                        .toList();
+        if (selected.stream().map(Devices::kind).distinct().count() < selected.size()) {
+            return ", but too few that suit all the requests at once";
         }
         return blamed.has(Option.Kind.ENFORCE_BINDING)
                 ? ", but not enough of the CPUs are local to the GPUs"

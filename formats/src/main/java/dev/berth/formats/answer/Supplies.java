@@ -55,8 +55,7 @@ final class Supplies {
         Supplies supplies = new Supplies(views, conflict, free);
         for (Clause clause : conflict) {
             if (clause.requirement() instanceof Devices devices) {
-                devices.alternatives()
-                        .forEach(option -> supplies.devices(option.kind(), option.type()));
+                devices.alternatives().forEach(option -> supplies.devices(option));
             } else if (clause.requirement() instanceof Share share) {
                 supplies.share(share);
             } else if (clause.requirement() instanceof Count count) {
@@ -123,8 +122,27 @@ final class Supplies {
         return host.cores().stream().mapToInt(Core::socket).distinct().count();
     }
 
-    private void devices(String kind, String type) {
-        Predicate<Device> wanted = matching(kind, type).and(filters::pass);
+    /** Whether some host has as many devices as a selection wants, whether or not they pass it. */
+    static boolean haveAsMany(List<HostView> views, Devices.Alternative option, boolean free) {
+        Predicate<Device> wanted = matching(option);
+        return views.stream()
+                .anyMatch(
+                        view -> {
+                            Set<String> names = (free ? view.free() : view.capacity()).devices();
+                            return view.host().hardware().devices().stream()
+                                            .filter(
+                                                    device ->
+                                                            names.contains(device.name())
+                                                                    && wanted.test(device))
+                                            .count()
+                                    >= option.count();
+                        });
+    }
+
+    private void devices(Devices.Alternative option) {
+        String kind = option.kind();
+        String type = option.type();
+        Predicate<Device> wanted = matching(option).and(filters::pass);
         boolean gpus = kind.equals(Device.GPU);
         long leastMemory = gpus ? conflict.count(Quantity.GPU_MEMORY).orElse(0) : 0;
         boolean oneModel =
@@ -182,6 +200,13 @@ final class Supplies {
                             + " of any one "
                             + card);
         }
+    }
+
+    /** A selection's predicates are not run here: the placer says which hosts they rule out. */
+    static Predicate<Device> matching(Devices.Alternative option) {
+        return option.selection().isPresent() && option.type().isEmpty()
+                ? device -> device.kind().equals(option.kind())
+                : matching(option.kind(), option.type());
     }
 
     /** Remembers each model's verdict: there may be a hundred thousand cards to look at. */

@@ -5,6 +5,7 @@ import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Sizes;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -45,7 +46,14 @@ final class RequirementWriter {
             }
             case HostCount(int min, int max) ->
                     flag(RequestFlag.NODES, min == max ? "" + min : min + "-" + max);
-            case Devices devices -> devices(devices);
+            case Devices devices ->
+                    devices.selections().isEmpty() ? devices(devices) : selected(devices);
+            case Agreement agreement ->
+                    "--match-attribute="
+                            + ShellWords.quote(
+                                    agreement.attribute().replace(Device.IDENTITY_PREFIX, "")
+                                            + ":"
+                                            + String.join(",", agreement.selections()));
             case Share share -> share(share);
             case Closeness(var between, var link) ->
                     flag(
@@ -111,6 +119,22 @@ final class RequirementWriter {
                             ? RequestFlag.GPUS_PER_TASK.with(bare)
                             : RequestFlag.TRES_PER_TASK.with(tres);
         };
+    }
+
+    private static String selected(Devices devices) {
+        return "--device-request="
+                + ShellWords.quote(
+                        devices.alternatives().stream()
+                                .map(
+                                        option ->
+                                                option.selection()
+                                                                .map(named -> named.name() + ":")
+                                                                .orElse("")
+                                                        + option.kind()
+                                                        + ":"
+                                                        + typed(option.type())
+                                                        + option.count())
+                                .collect(Collectors.joining("|")));
     }
 
     private static String alternatives(Devices devices, String prefix) {

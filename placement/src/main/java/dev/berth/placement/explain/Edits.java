@@ -11,6 +11,7 @@ import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -124,6 +125,7 @@ final class Edits {
                                     dropped ->
                                             dropped instanceof Option
                                                             || dropped instanceof SameAttribute
+                                                            || dropped instanceof Agreement
                                                     ? 3
                                                     : dropped instanceof Devices
                                                                     || dropped instanceof Share
@@ -160,6 +162,21 @@ final class Edits {
                         Math.min(MOST_STEPS, (long) view.index().size() - hosts.max()),
                         false,
                         i -> new HostCount(hosts.max() + 1 + (int) i, hosts.max() + 1 + (int) i));
+            }
+            case Devices devices when !devices.selections().isEmpty() -> {
+                Devices.Alternative first = devices.alternatives().getFirst();
+                fewer(
+                        clause,
+                        first.count(),
+                        less ->
+                                new Devices(
+                                        devices.scope(),
+                                        List.of(
+                                                new Devices.Alternative(
+                                                        first.kind(),
+                                                        first.type(),
+                                                        less,
+                                                        first.selection()))));
             }
             case Devices devices -> {
                 Devices.Alternative first = devices.alternatives().getFirst();

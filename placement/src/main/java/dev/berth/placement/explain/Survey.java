@@ -14,6 +14,7 @@ import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -118,7 +119,8 @@ final class Survey {
                         ? option.kind() != Option.Kind.EXCLUSIVE
                         : requirement instanceof DeviceFilter
                                 || requirement.subject() == Quantity.CPUS_PER_GPU
-                                || requirement instanceof SameAttribute;
+                                || requirement instanceof SameAttribute
+                                || requirement instanceof Agreement;
         Optional<Probe> alone =
                 qualifies
                         ? Optional.empty()

@@ -50,6 +50,9 @@ public record Device(
     /** The attribute for a GPU's compute capability, an {@link Attribute.Decimal}. */
     public static final String CAPABILITY = "capability";
 
+    /** Starts the key of an attribute that tells like devices apart, such as a MAC address. */
+    public static final String IDENTITY_PREFIX = "id:";
+
     private static final long MILLION = 1_000_000;
 
     public Device {
@@ -88,6 +91,13 @@ public record Device(
         index.ifPresent(builder::index);
         attributes.forEach(builder::attribute);
         return builder;
+    }
+
+    /** What it has in common with its counterpart on a like host. */
+    public Device anonymous() {
+        Builder builder = toBuilder().uuid("").pciAddress("");
+        builder.attributes.keySet().removeIf(key -> key.startsWith(IDENTITY_PREFIX));
+        return builder.build();
     }
 
     public boolean isGpu() {

@@ -82,6 +82,21 @@ public record Footprint(long gpus, @Nullable Share share, Cards cards, long cpus
         List<Requirement.DeviceFilter> filters =
                 new ArrayList<>(request.all(Requirement.DeviceFilter.class));
         filters.removeIf(filter -> !filter.kind().equals(Device.GPU));
+        request.all(Devices.class).stream()
+                .filter(devices -> devices.kind().equals(Device.GPU))
+                .flatMap(devices -> devices.selections().stream())
+                .limit(1)
+                .forEach(
+                        selection ->
+                                selection
+                                        .predicates()
+                                        .forEach(
+                                                text ->
+                                                        filters.add(
+                                                                new Requirement.DeviceFilter(
+                                                                        Device.GPU,
+                                                                        selection.language(),
+                                                                        text))));
         return new Footprint(
                 gpus,
                 share,

@@ -31,8 +31,8 @@ public interface DevicePredicates {
     /**
      * A predicate that always gives the same answer for the same device.
      *
-     * @param readsIdentity whether it looks at the UUID or PCI address, so that hosts which are
-     *     otherwise alike must be tried one by one
+     * @param readsIdentity whether it looks at what {@link Device#anonymous} leaves out, so that
+     *     hosts which are otherwise alike must be tried one by one
      */
     record Accepted(Predicate<Device> test, boolean readsIdentity) implements Compiled {}
 

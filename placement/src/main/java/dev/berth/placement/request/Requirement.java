@@ -4,8 +4,10 @@ import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.hardware.Link;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** One thing that a job asks for. Numbers are checked by the placer, not here. */
 public sealed interface Requirement {
@@ -19,6 +21,8 @@ public sealed interface Requirement {
             case Closeness closeness -> closeness.between();
             case Names names -> names.selector();
             case Pinning pinning -> pinning.target();
+            case Devices devices when !devices.selections().isEmpty() ->
+                    devices.selections().getFirst().name();
             case Devices devices ->
                     List.of(
                             devices.scope(),
@@ -26,7 +30,7 @@ public sealed interface Requirement {
                                     .map(option -> List.of(option.kind(), option.type()))
                                     .toList());
             case HostCount _, Share _, Distribution _ -> getClass();
-            case Option _, Features _, DeviceFilter _, SameAttribute _ -> this;
+            case Option _, Features _, DeviceFilter _, SameAttribute _, Agreement _ -> this;
         };
     }
 
@@ -52,9 +56,27 @@ public sealed interface Requirement {
         }
 
         /** So many devices of a kind. An empty type takes any; a count of 0 asks for nothing. */
-        public record Alternative(String kind, String type, long count) {
+        public record Alternative(
+                String kind, String type, long count, Optional<Selection> selection) {
             public Alternative {
                 kind = kind.toLowerCase(Locale.ROOT);
+            }
+
+            public Alternative(String kind, String type, long count) {
+                this(kind, type, count, Optional.empty());
+            }
+        }
+
+        /**
+         * Narrows one alternative to the devices that pass every predicate, even those that are
+         * {@linkplain Device#onlyByType only given by type}. The count must be for each host, and
+         * the job's other devices of the kind must have selections too.
+         *
+         * @param name unique in the request; explanations and {@link Agreement}s use it
+         */
+        public record Selection(String name, String language, List<String> predicates) {
+            public Selection {
+                predicates = List.copyOf(predicates);
             }
         }
 
@@ -76,6 +98,15 @@ public sealed interface Requirement {
 
         public String kind() {
             return alternatives.getFirst().kind();
+        }
+
+        /** One for each alternative, or none. */
+        public List<Selection> selections() {
+            List<Selection> selections = new ArrayList<>(0);
+            for (Alternative alternative : alternatives) {
+                alternative.selection().ifPresent(selections::add);
+            }
+            return selections;
         }
     }
 
@@ -168,6 +199,16 @@ public sealed interface Requirement {
 
         public SameAttribute {
             kinds = List.copyOf(kinds);
+        }
+    }
+
+    /**
+     * On each host, the devices given for these {@linkplain Devices.Selection selections} have the
+     * attribute, and agree on its value. A name that gets no devices is passed over.
+     */
+    record Agreement(List<String> selections, String attribute) implements Requirement {
+        public Agreement {
+            selections = List.copyOf(selections);
         }
     }
 

@@ -19,8 +19,21 @@ import java.util.Set;
 
 /**
  * The devices of one kind and type that a job wants, counted in each scope that it named, else 0.
+ *
+ * @param selection the name of its selection, if it has one
  */
-record Ask(String kind, String type, int perJob, int perHost, int perSocket, int perTask) {
+record Ask(
+        String kind,
+        String type,
+        int perJob,
+        int perHost,
+        int perSocket,
+        int perTask,
+        Optional<String> selection) {
+    Ask(String kind, String type, int perJob, int perHost, int perSocket, int perTask) {
+        this(kind, type, perJob, perHost, perSocket, perTask, Optional.empty());
+    }
+
     boolean isGpu() {
         return kind.equals(Device.GPU);
     }
@@ -33,15 +46,25 @@ record Ask(String kind, String type, int perJob, int perHost, int perSocket, int
     /** The asks of a request whose alternatives have been chosen. */
     static List<Ask> read(Clauses clauses, List<Devices> chosen) {
         Map<String, Map<Devices.Scope, Map<String, Integer>>> byKind = new LinkedHashMap<>();
+        List<Ask> asks = new ArrayList<>();
         for (Devices devices : chosen) {
             Devices.Alternative wanted = devices.alternatives().getFirst();
-            if (wanted.count() > 0) {
+            if (wanted.count() > 0 && wanted.selection().isPresent()) {
+                asks.add(
+                        new Ask(
+                                wanted.kind(),
+                                wanted.type(),
+                                0,
+                                (int) wanted.count(),
+                                0,
+                                0,
+                                wanted.selection().map(Devices.Selection::name)));
+            } else if (wanted.count() > 0) {
                 byKind.computeIfAbsent(wanted.kind(), _ -> new EnumMap<>(Devices.Scope.class))
                         .computeIfAbsent(devices.scope(), _ -> new LinkedHashMap<>())
                         .merge(wanted.type(), (int) wanted.count(), Integer::sum);
             }
         }
-        List<Ask> asks = new ArrayList<>();
         byKind.forEach((kind, scopes) -> asks.addAll(ofKind(clauses, kind, scopes)));
         boolean wholeGpus = byKind.containsKey(Device.GPU);
         boolean tasksPerGpu = clauses.count(Quantity.TASKS_PER_GPU) > 0;

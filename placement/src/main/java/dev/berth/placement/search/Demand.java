@@ -9,6 +9,7 @@ import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.Option;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +33,8 @@ import java.util.stream.IntStream;
 final class Demand {
     private final Clauses clauses;
     private final List<Ask> asks;
+    private final Map<String, Predicate<Device>> selections;
+    private final List<Agreement> agreements;
     private final Counts counts;
     private final Defaults defaults;
     private final Settings settings;
@@ -46,6 +52,7 @@ final class Demand {
     Demand(
             Clauses clauses,
             List<Devices> chosen,
+            Map<String, Predicate<Device>> selections,
             int namedHosts,
             Defaults defaults,
             Settings settings,
@@ -53,6 +60,8 @@ final class Demand {
         this.clauses = clauses;
         this.defaults = defaults;
         this.settings = settings;
+        this.selections = selections;
+        agreements = clauses.all(Agreement.class);
         asks = Ask.read(clauses, chosen);
         counts = Counts.read(clauses, asks, namedHosts).within(limits);
         share = clauses.on(Share.class, Share.class).orElse(null);
@@ -105,6 +114,17 @@ final class Demand {
             found |= asks.get(i).kind().equals(kind) ? 1L << i : 0;
         }
         return found;
+    }
+
+    /** Whether the ask may have a device that is of its kind and type. */
+    boolean selects(Ask ask, Device device) {
+        return ask.selection().isPresent()
+                ? Objects.requireNonNull(selections.get(ask.selection().get())).test(device)
+                : !(device.onlyByType() && ask.type().isEmpty());
+    }
+
+    List<Agreement> agreements() {
+        return agreements;
     }
 
     Counts counts() {

@@ -12,6 +12,7 @@ final class HostProblem {
     final Demand demand;
     final Query.Eligibility eligibility;
     final Link gpuLink;
+    final HostKind kind;
     final Topology topology;
     final FreeParts free;
     final Part part;
@@ -29,9 +30,20 @@ final class HostProblem {
     final int tasksPerSocket;
 
     HostProblem(Query query, HostKind kind, FreeParts free, Part part) {
-        demand = query.demand();
-        eligibility = query.eligibility(kind);
-        gpuLink = query.gpuLink();
+        this(query.demand(), query.eligibility(kind), query.gpuLink(), kind, free, part);
+    }
+
+    private HostProblem(
+            Demand demand,
+            Query.Eligibility eligibility,
+            Link gpuLink,
+            HostKind kind,
+            FreeParts free,
+            Part part) {
+        this.demand = demand;
+        this.eligibility = eligibility;
+        this.gpuLink = gpuLink;
+        this.kind = kind;
         topology = kind.topology();
         this.free = free;
         this.part = part;
@@ -46,6 +58,10 @@ final class HostProblem {
         slotsPerLargerTask = slots.neededFor(part.cpusPerTask() + 1);
         int limit = demand.clauses().count(Quantity.TASKS_PER_SOCKET);
         tasksPerSocket = limit > 0 ? Math.min(limit, part.tasks()) : part.tasks();
+    }
+
+    HostProblem with(Query.Eligibility narrower) {
+        return new HostProblem(demand, narrower, gpuLink, kind, free, part);
     }
 
     boolean limitsSockets() {

@@ -66,6 +66,18 @@ final class HostSolver {
     }
 
     private static Fit search(HostProblem problem, Binding binding, Goal goal, Budget budget) {
+        return problem.demand.agreements().isEmpty()
+                ? searchEligible(problem, binding, goal, budget)
+                : new AgreementSearch(
+                                problem,
+                                goal,
+                                budget,
+                                agreed -> searchEligible(agreed, binding, goal, budget))
+                        .run();
+    }
+
+    private static Fit searchEligible(
+            HostProblem problem, Binding binding, Goal goal, Budget budget) {
         OtherDevices others = new OtherDevices(problem);
         CorePlanner planner = new CorePlanner(problem, binding, budget);
         if (!others.areEnough() || !planner.tasksFit()) {

@@ -11,6 +11,7 @@ import dev.berth.placement.index.HostKind;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.DevicePredicates;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.DeviceFilter;
 import dev.berth.placement.request.Requirement.Devices;
@@ -21,8 +22,10 @@ import dev.berth.placement.view.ClusterView;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -92,6 +95,26 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
                                 !device.kind().equals(filter.kind())
                                         || accepted.test().test(device));
             }
+            Map<String, Predicate<Device>> selections = new HashMap<>();
+            for (Clause clause : clauses.matching(Devices.class::isInstance)) {
+                Devices devices = (Devices) clause.requirement();
+                for (Devices.Selection selection : devices.selections()) {
+                    Predicate<Device> test = _ -> true;
+                    for (String text : selection.predicates()) {
+                        DevicePredicates.Accepted accepted =
+                                compile(
+                                        predicates,
+                                        view,
+                                        clause,
+                                        new DeviceFilter(
+                                                devices.kind(), selection.language(), text));
+                        readsIdentity |= accepted.readsIdentity();
+                        test = test.and(accepted.test());
+                    }
+                    selections.put(selection.name(), test);
+                }
+            }
+            readsIdentity |= comparesIdentities(clauses);
             int namedHosts =
                     HostRules.positions(view, clauses, Names.Selector.REQUIRED_HOSTS).size();
             for (List<Devices> chosen :
@@ -100,6 +123,7 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
                         new Demand(
                                 clauses,
                                 chosen,
+                                selections,
                                 namedHosts,
                                 defaults,
                                 settings,
@@ -110,6 +134,13 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
             }
         }
         return new Plan(choices, readsIdentity);
+    }
+
+    private static boolean comparesIdentities(Clauses clauses) {
+        return Stream.concat(
+                        clauses.all(Agreement.class).stream().map(Agreement::attribute),
+                        clauses.all(SameAttribute.class).stream().map(SameAttribute::attribute))
+                .anyMatch(attribute -> attribute.startsWith(Device.IDENTITY_PREFIX));
     }
 
     private static List<Optional<Partition>> partitions(ClusterView view, Clauses clauses) {

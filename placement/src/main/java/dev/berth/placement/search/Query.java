@@ -10,6 +10,7 @@ import dev.berth.placement.request.Quantity;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,15 @@ final class Query {
         /** The asks that the device at a position could serve. */
         long asks(int position) {
             return asks[position];
+        }
+
+        /** The same, except that only the devices at some positions may serve these asks. */
+        Eligibility narrowed(long narrowedAsks, BitSet positions) {
+            long[] fewer = asks.clone();
+            for (int position = 0; position < fewer.length; position++) {
+                fewer[position] &= positions.get(position) ? -1 : ~narrowedAsks;
+            }
+            return new Eligibility(fewer);
         }
     }
 
@@ -153,11 +163,7 @@ final class Query {
                     }
                     previous = device;
                     served[position] |=
-                            matches
-                                            && !(device.onlyByType() && ask.type().isEmpty())
-                                            && passes(device)
-                                    ? 1L << i
-                                    : 0;
+                            matches && demand.selects(ask, device) && passes(device) ? 1L << i : 0;
                 }
             }
         }

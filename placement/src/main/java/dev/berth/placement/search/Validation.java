@@ -7,6 +7,8 @@ import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Agreement;
 import dev.berth.placement.request.Requirement.Closeness;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.DeviceFilter;
@@ -21,7 +23,9 @@ import dev.berth.placement.request.Requirement.SameAttribute;
 import dev.berth.placement.request.Requirement.Share;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Refuses clauses that are out of range, malformed or incompatible. Counts are checked elsewhere.
@@ -33,9 +37,43 @@ final class Validation {
         for (Clause clause : clauses.list()) {
             check(clause);
         }
+        checkSelections(clauses);
         exclusive(clauses.about(Clauses.CPUS));
         exclusive(clauses.about(Clauses.MEMORY));
         exclusive(clauses.about(List.of(Quantity.TASKS_PER_GPU, Quantity.TASKS_PER_HOST)));
+    }
+
+    private static void checkSelections(Clauses clauses) {
+        Set<String> names = new HashSet<>();
+        for (Clause clause : clauses.list()) {
+            if (clause.requirement() instanceof Devices devices
+                    && !devices.selections().isEmpty()) {
+                supported(
+                        clause,
+                        devices.scope() == Devices.Scope.HOST
+                                && devices.selections().size() == devices.alternatives().size(),
+                        "selections are counted per host, and each alternative needs one");
+                for (Devices.Selection selection : devices.selections()) {
+                    supported(
+                            clause,
+                            names.add(selection.name()),
+                            "two selections have the same name");
+                    complexity(clause, selection.predicates().size(), Limits.CLAUSES);
+                }
+                List<Clause> rivals =
+                        clauses.matching(other -> countsUnselected(other, devices.kind()));
+                rivals.add(clause);
+                exclusive(rivals);
+            }
+        }
+    }
+
+    private static boolean countsUnselected(Requirement requirement, String kind) {
+        return requirement instanceof Devices devices
+                ? devices.kind().equals(kind) && devices.selections().isEmpty()
+                : kind.equals(Device.GPU)
+                        && (requirement instanceof Share
+                                || requirement.subject() == Quantity.TASKS_PER_GPU);
     }
 
     private static void exclusive(List<Clause> clauses) {
@@ -84,7 +122,7 @@ final class Validation {
             case Distribution distribution ->
                     range(clause, distribution.hostBlock(), 1, Limits.COUNT);
             case Pinning pinning -> check(clause, pinning);
-            case Closeness _, Option _, DeviceFilter _, SameAttribute _ -> {}
+            case Closeness _, Option _, DeviceFilter _, SameAttribute _, Agreement _ -> {}
         }
     }
 

@@ -41,10 +41,7 @@ record Ground(
             List<Device> devices,
             List<DeviceLink> links) {
         static Wiring of(Hardware hardware) {
-            List<Device> devices =
-                    hardware.devices().stream()
-                            .map(device -> device.toBuilder().uuid("").pciAddress("").build())
-                            .toList();
+            List<Device> devices = hardware.devices().stream().map(Device::anonymous).toList();
             return new Wiring(
                     hardware.cores(),
                     hardware.numaNodes(),
