@@ -129,7 +129,8 @@ public final class Devices {
      * Drivers are named for what they drive: gpu.nvidia.com, compute-domain.nvidia.com, dra.net.
      */
     private String kind() {
-        String first = driver.toLowerCase(Locale.ROOT).split("\\.", 2)[0];
+        String first =
+                driver.toLowerCase(Locale.ROOT).replaceFirst("^dra\\.", "dra-").split("\\.", 2)[0];
         List<String> words = List.of(first.split("-", -1));
         if (text("type").equals("imex-channel")) {
             // Early versions of NVIDIA's driver publish these beside the GPUs.
@@ -138,9 +139,7 @@ public final class Devices {
         if (words.contains(Device.GPU)) {
             return Device.GPU;
         }
-        return driver.equals("dra.net") || words.stream().anyMatch(NIC_WORDS::contains)
-                ? Device.NIC
-                : first;
+        return words.stream().anyMatch(NIC_WORDS::contains) ? Device.NIC : first;
     }
 
     /** The first of these attributes that is a string; or nothing. */

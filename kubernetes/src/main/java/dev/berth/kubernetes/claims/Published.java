@@ -30,6 +30,8 @@ final class Published {
             Set.of(
                     "uuid",
                     "parentuuid",
+                    "parentdeviceid",
+                    "parentpciaddr",
                     "pcibusid",
                     "pciebusid",
                     "pciaddr",

@@ -154,6 +154,9 @@ final class Selector {
         return String.valueOf(fault.getMessage())
                 .replaceFirst("^evaluation error( at \\S+)?: ", "")
                 .replaceFirst(
+                        "^key ('.*') is not present in map.*",
+                        "it has no $1; test for that with has()")
+                .replaceFirst(
                         "(?s)^Function '\\w+' failed with arg.*",
                         fault.getCause() == null
                                 ? "a function failed"

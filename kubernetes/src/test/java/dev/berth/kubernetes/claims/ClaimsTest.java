@@ -191,8 +191,8 @@ class ClaimsTest {
                                         selector(
                                                 "device.attributes[\"gpu.nvidia.com\"].colour"
                                                         + " == 1"))),
-                        "selector 1 of request 'a' fails on the device gpu-0: key 'colour' is not"
-                                + " present in map"),
+                        "selector 1 of request 'a' fails on the device gpu-0: it has no 'colour';"
+                                + " test for that with has()"),
                 one(
                         "a selector that cannot be read",
                         requests(exactly("a", "gpu", selector("isIP(\"a\")"))),

@@ -37,6 +37,7 @@ class DevicesTest {
                     dra.net → dra.net/pciDevice: {string: ConnectX-7} → nic 'ConnectX-7'
                     nic.example.com → index: {int: 0} → nic ''
                     sriovnetwork.k8snetworkplumbingwg.io → index: {int: 0} → nic ''
+                    dra.cpu → index: {int: 0} → dra-cpu ''
                     fpga.example.com → model: {string: U280} → fpga 'U280'
                     """)
     void knowsWhatEachDriverPublishes(String driver, String attributes, String expected) {

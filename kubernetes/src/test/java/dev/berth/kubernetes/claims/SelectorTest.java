@@ -42,12 +42,12 @@ class SelectorTest {
                     cel.bind(gpu, device.attributes["gpu.nvidia.com"], gpu.type == "gpu") → true
                     has(GPU.profile) → false
                     GPU.?profile.orValue("whole") == "whole" → true
-                    GPU.profile == "1g.10gb" → key 'profile' is not present in map
+                    GPU.profile == "1g.10gb" → it has no 'profile'; test for that with has()
                     GPU.profile == "1g.10gb" || GPU.type == "gpu" → true
                     has(device.attributes["other.com"].speed) → false
                     "speed" in device.capacity["other.com"] → false
                     "other.com" in device.attributes → false
-                    device.attributes["other.com"].speed > 1 → key 'speed' is not present in map
+                    device.attributes["other.com"].speed > 1 → it has no 'speed'; test for that with has()
                     MEMORY.compareTo(quantity("80Gi")) == 0 → true
                     MEMORY == quantity("81920Mi") → true
                     MEMORY.isGreaterThan(quantity("80G")) → true
