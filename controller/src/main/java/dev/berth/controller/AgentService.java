@@ -318,6 +318,7 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                 return;
             }
             Map<String, Set<StepId>> claimed = Hellos.claimed(hello, peer);
+            Hellos.requireNoNode(claimed.keySet(), loop.snapshot());
             List<Input.HostReported> reports =
                     hello.getReportsList().stream()
                             .flatMap(report -> judge(report, claimed.keySet()).stream())

@@ -3,13 +3,18 @@ package dev.berth.controller;
 import dev.berth.controller.eventlog.EventLogs;
 import dev.berth.controller.notify.Notifier;
 import dev.berth.controller.store.History;
+import dev.berth.controller.store.Registry;
 import dev.berth.controller.store.Store;
 import dev.berth.formats.condor.CardPredicates;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ListJobs;
 import dev.berth.scheduler.Allocator;
+import dev.berth.scheduler.Input;
+import dev.berth.scheduler.Member;
 import dev.berth.scheduler.Scheduler;
 import dev.berth.scheduler.SchedulerState;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
 
 import io.grpc.ServerServiceDefinition;
 
@@ -18,9 +23,11 @@ import org.slf4j.LoggerFactory;
 
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /**
  * The controller of one instance: the scheduler on its store, behind the services that a gRPC
@@ -36,6 +43,8 @@ public final class Controller implements AutoCloseable {
     private final ScheduledExecutorService ticker =
             Executors.newSingleThreadScheduledExecutor(
                     Thread.ofPlatform().name("ticker").daemon().factory());
+    private final Optional<Platform> platform;
+    private final Function<Registry, Desk> desk;
     private final Notifier notifier;
     private final EventLogs eventLogs;
     private final List<ServerServiceDefinition> services;
@@ -51,7 +60,22 @@ public final class Controller implements AutoCloseable {
             ClusterView cluster,
             Audience audience,
             InstantSource clock) {
-        Allocator allocator = new Allocator(CardPredicates.INSTANCE);
+        this(store, history, cluster, audience, clock, Optional.empty());
+    }
+
+    /** As the other. The platform is closed with it. */
+    public Controller(
+            Store store,
+            History history,
+            ClusterView cluster,
+            Audience audience,
+            InstantSource clock,
+            Optional<Platform> platform) {
+        this.platform = platform;
+        Allocator allocator =
+                new Allocator(
+                        platform.map(other -> other.predicates(CardPredicates.INSTANCE))
+                                .orElse(CardPredicates.INSTANCE));
         loop = new EventLoop(new Scheduler(allocator), store, cluster, clock);
         waiters = new Waiters(loop);
         UseWatch use = new UseWatch(loop);
@@ -87,12 +111,14 @@ public final class Controller implements AutoCloseable {
                                         .bindService()));
         SchedulerState inherited = loop.snapshot();
         notifier = new Notifier(inherited, history);
+        desk = registry -> new Desk(loop, history, allocator, audience, registry);
         loop.connect(
-                agents,
+                action -> launcherFor(action.host()).perform(action),
                 event -> {
                     waiters.committed(event);
                     agents.committed(event);
                     overview.committed(event);
+                    platform.ifPresent(other -> other.committed(event));
                 },
                 notice -> {
                     notifier.hear(notice, loop.now());
@@ -102,6 +128,32 @@ public final class Controller implements AutoCloseable {
         loop.start();
         // With a fixed delay, a pause of any length counts as one second.
         var _ = ticker.scheduleWithFixedDelay(() -> tick(unattended), 1, 1, TimeUnit.SECONDS);
+    }
+
+    private Launcher launcherFor(String host) {
+        return platform.isPresent() && loop.acting().isNode(host) ? platform.get() : agents;
+    }
+
+    /** Without a platform, it lets go of the nodes that an earlier controller had. */
+    public void startPlatform(Registry registry) {
+        if (platform.isPresent()) {
+            platform.get().start(desk.apply(registry));
+            return;
+        }
+        SchedulerState state = loop.snapshot();
+        List<String> nodes =
+                state.members().stream().filter(Member::isNode).map(Member::name).toList();
+        if (!nodes.isEmpty()) {
+            for (Job job : state.jobs()) {
+                if (!job.spec().label(JobSpec.Label.POD).isEmpty()) {
+                    var _ =
+                            loop.send(
+                                    new Input.Fail(
+                                            job.id(), "the instance no longer uses Kubernetes"));
+                }
+            }
+            loop.send(new Input.NodesChanged(List.of(), nodes)).join();
+        }
     }
 
     private void tick(Unattended unattended) {
@@ -126,6 +178,7 @@ public final class Controller implements AutoCloseable {
     @Override
     public void close() {
         ticker.close();
+        platform.ifPresent(Platform::close);
         loop.close();
         agents.close();
         waiters.close();

@@ -11,6 +11,7 @@ import dev.berth.protocol.wire.StepEndedMessage;
 import dev.berth.protocol.wire.StepOnHostMessage;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Member;
+import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.StepId;
 
 import io.grpc.Status;
@@ -84,6 +85,19 @@ final class Hellos {
                             "this agent may not speak for "
                                     + (HOST_NAME.matcher(host).matches() ? host : "that host"))
                     .asRuntimeException();
+        }
+    }
+
+    static void requireNoNode(Set<String> hosts, SchedulerState state) {
+        for (String host : hosts) {
+            if (state.isNode(host)) {
+                throw Status.ALREADY_EXISTS
+                        .withDescription(
+                                host
+                                        + " is in the cluster as a Kubernetes node; leave it out of"
+                                        + " --node-selector first")
+                        .asRuntimeException();
+            }
         }
     }
 }

@@ -113,6 +113,7 @@ final class Limits {
                                         text.length(),
                                         DESCRIPTION_LENGTH,
                                         "the length of a job's attributes");
+                        case POD -> throw Identity.denial("only a pod's own job may name it");
                         case EVENT_LOG ->
                                 check(text.length(), PATH_LENGTH, "the length of a log's path");
                         case ACCOUNT, COMMENT, QOS, LEASE, MAIL_TYPE, MAIL_USER ->

@@ -107,7 +107,7 @@ final class Privacy {
 
     private static boolean isPublic(JobSpec.Label label) {
         return switch (label) {
-            case ACCOUNT, COMMENT, QOS, LEASE -> true;
+            case ACCOUNT, COMMENT, QOS, LEASE, POD -> true;
             case MAIL_TYPE, MAIL_USER, DESCRIPTION, EVENT_LOG -> false;
         };
     }

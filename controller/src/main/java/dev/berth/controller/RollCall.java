@@ -65,8 +65,8 @@ final class RollCall {
         patienceSeconds =
                 (int) Math.clamp(seconds / 2, LEAST_PATIENCE_SECONDS, USUAL_PATIENCE_SECONDS);
         timeoutSeconds = Math.max(seconds, 2L * patienceSeconds);
-        loop.snapshot()
-                .members()
+        loop.snapshot().members().stream()
+                .filter(member -> !member.isNode())
                 .forEach(member -> missing.put(member.name(), new Missing(loop.now(), 0)));
     }
 

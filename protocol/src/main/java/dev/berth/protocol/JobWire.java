@@ -49,6 +49,7 @@ public final class JobWire {
                         .setStepCount(job.stepCount())
                         .setWarned(job.marks().warned())
                         .setPreempting(job.marks().preempting())
+                        .setLaunched(job.marks().launched())
                         .setRestored(job.marks().restored());
         job.marks()
                 .eviction()
@@ -98,7 +99,8 @@ public final class JobWire {
                                 new Marks.Eviction(
                                         message.getEvictedBy(),
                                         Instant.ofEpochMilli(message.getEvictedAt()))),
-                        message.getRestored()));
+                        message.getRestored(),
+                        message.getLaunched()));
     }
 
     public static UserMessage encode(User user) {

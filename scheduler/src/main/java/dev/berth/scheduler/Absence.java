@@ -16,6 +16,9 @@ public sealed interface Absence {
     /** Not heard from since the controller started. */
     record Awaited() implements Absence {}
 
+    /** A node, while Kubernetes does not answer. Its jobs are never given up for that. */
+    record Unwatched() implements Absence {}
+
     /** {@code expired} is whether its jobs have been given up. */
     record Silent(Instant since, boolean expired) implements Absence {
         private static final String WORDS = "not responding since ";
@@ -32,6 +35,7 @@ public sealed interface Absence {
         return Outage.ofHost(
                 switch (this) {
                     case Awaited _ -> "waiting for its agent to connect";
+                    case Unwatched _ -> "waiting for Kubernetes to answer";
                     case Silent silent ->
                             Silent.WORDS + silent.since().truncatedTo(ChronoUnit.SECONDS);
                     case Clearing _ -> "ending jobs that it should no longer run";

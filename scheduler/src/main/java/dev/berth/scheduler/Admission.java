@@ -39,7 +39,12 @@ final class Admission {
                                                             .admits(user.name()))
                             .orElseGet(() -> state.policy().defaultProject(user.name()));
         }
-        JobSpec spec = project.isEmpty() ? asked : asked.withLabel(JobSpec.Label.ACCOUNT, project);
+        JobSpec spec =
+                Nodes.keptOffTainted(
+                        state,
+                        project.isEmpty()
+                                ? asked
+                                : asked.withLabel(JobSpec.Label.ACCOUNT, project));
         if (lease.isPresent()) {
             return spec.withRequest(
                     new Request(

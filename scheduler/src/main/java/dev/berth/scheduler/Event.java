@@ -2,6 +2,7 @@ package dev.berth.scheduler;
 
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.Outage;
+import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.lease.Lease;
@@ -41,6 +42,7 @@ public sealed interface Event {
         default List<String> hostNames() {
             return switch (this) {
                 case HostReported report -> List.of(report.host().name());
+                case UsedByOthers used -> List.of(used.hostName());
                 case FenceSet set -> List.of(set.fence().host());
                 case FenceLifted lifted -> List.of(lifted.hostName());
                 case LaunchesFailed failed -> List.of(failed.hostName());
@@ -52,6 +54,9 @@ public sealed interface Event {
     }
 
     record HostReported(Host host, List<Outage> outages) implements OfHost {}
+
+    /** What pods that are no jobs have of a node. */
+    record UsedByOthers(String hostName, Resources resources) implements OfHost {}
 
     record FenceSet(Fence fence) implements OfHost {}
 

@@ -66,7 +66,7 @@ record Health(
 
     Health apply(Event.OfHost event) {
         return switch (event) {
-            case Event.MembersSet _, Event.PresenceChanged _ -> this;
+            case Event.MembersSet _, Event.UsedByOthers _, Event.PresenceChanged _ -> this;
             case Event.MemberRemoved(String host) ->
                     new Health(reported.minus(host), fences, failedLaunches.minus(host), timed);
             case Event.HostReported(Host host, List<Outage> outages) ->

@@ -85,12 +85,18 @@ final class HostManager {
 
     Reply remove(Change change, String host) {
         Roster roster = change.state().roster();
-        if (roster.described().contains(host) || roster.member(host).isEmpty()) {
+        if (roster.described().contains(host)
+                || roster.member(host).isEmpty()
+                || roster.isNode(host)) {
             return new Reply.NotActive();
         }
+        dismiss(change, host);
+        return DONE;
+    }
+
+    void dismiss(Change change, String host) {
         change.save(new Event.MemberRemoved(host));
         giveUp(change, host, host + " has left the cluster");
-        return DONE;
     }
 
     private void giveUp(Change change, String host, String why) {

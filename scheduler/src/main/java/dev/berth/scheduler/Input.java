@@ -1,6 +1,7 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.cluster.Host;
+import dev.berth.placement.request.Request;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.JobEdit;
@@ -143,6 +144,24 @@ public sealed interface Input {
      * Takes out a host that joined, and gives up its jobs. Any other is {@link Reply.NotActive}.
      */
     record RemoveHost(String name) implements Input {}
+
+    /** A node as it is now, and how much of it goes to pods that are no jobs. */
+    record NodeReport(
+            Host host, List<Outage> outages, int cpusUsed, long memoryUsedMib, long diskUsedMib) {}
+
+    /** Some of the {@link Nodes}. The jobs of those that have gone are given up. */
+    record NodesChanged(List<NodeReport> present, List<String> gone) implements Input {}
+
+    /** No job may start on a node until it is reported again. */
+    record NodesUnwatched() implements Input {}
+
+    /** The main step's pods all exist, so any that is missed from now on was deleted. */
+    record Launched(StepId step) implements Input {}
+
+    /**
+     * The main step could not begin where it was placed. Its job waits again, with this request.
+     */
+    record Withdraw(StepId step, Request request, String why) implements Input {}
 
     /** The time that {@link SchedulerState#nextDeadline} asked for has come. */
     record TimePassed() implements Input {}

@@ -6,11 +6,20 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /**
- * What is stored of a host whose agent has been here.
+ * What is stored of a host whose agent has been here, or that Kubernetes has.
  *
  * @param joined its hardware, if it joined by itself rather than being described
+ * @param isNode whether it is one of the {@link Nodes}, and so has no agent
  */
-public record Member(String name, Optional<Host> joined, Life life) {
+public record Member(String name, Optional<Host> joined, Life life, boolean isNode) {
+    public Member(String name, Optional<Host> joined, Life life) {
+        this(name, joined, life, false);
+    }
+
+    static Member node(Host host) {
+        return new Member(host.name(), Optional.of(host), Life.UNKNOWN, true);
+    }
+
     /**
      * What an agent's memory of its steps depends on.
      *

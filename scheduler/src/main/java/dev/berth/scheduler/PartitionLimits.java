@@ -132,7 +132,7 @@ final class PartitionLimits {
     }
 
     /** None if a name is unknown, which is for the placer to refuse. */
-    private static List<Partition> partitions(Cluster cluster, Request request) {
+    static List<Partition> partitions(Cluster cluster, Request request) {
         List<String> named = request.names(Names.Selector.PARTITIONS);
         if (named.isEmpty()) {
             named = cluster.settings().defaults().added().names(Names.Selector.PARTITIONS);

@@ -9,6 +9,8 @@ public enum Refusal {
     /** The memory is past the partition's limit. */
     MEMORY_LIMIT,
     PARTITION_CLOSED,
+    /** Pods cannot do what it asks. */
+    NOT_FOR_KUBERNETES,
     /** A dependency names no known job, or would form a circle. */
     DEPENDENCY,
     /** It could not end by its deadline. */

@@ -25,6 +25,7 @@ public final class Scheduler {
     private final EndManager ends;
     private final EditManager edits;
     private final HostManager hosts;
+    private final NodeManager nodes;
     private final Reconciler reconciler;
     private final LeaseManager leases;
 
@@ -34,6 +35,7 @@ public final class Scheduler {
         ends = new EndManager(steps);
         edits = new EditManager(allocator, ends);
         hosts = new HostManager(ends);
+        nodes = new NodeManager(hosts, ends);
         reconciler = new Reconciler(ends, hosts);
         leases = new LeaseManager(allocator, ends);
     }
@@ -83,6 +85,10 @@ public final class Scheduler {
                     case Input.AgentConnected agent -> reconciler.reconcile(change, agent);
                     case Input.HostsSilent silent -> hosts.silent(change, silent);
                     case Input.RemoveHost remove -> hosts.remove(change, remove.name());
+                    case Input.NodesChanged news -> nodes.changed(change, news);
+                    case Input.NodesUnwatched _ -> NodeManager.unwatched(change);
+                    case Input.Launched(StepId step) -> NodeManager.launched(change, step);
+                    case Input.Withdraw withdrawal -> nodes.withdraw(change, withdrawal);
                     case Input.TimePassed _ -> timePassed(change);
                 };
         // A start can meet a dependency, and so let another job start.

@@ -6,6 +6,7 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
+import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
@@ -269,6 +270,10 @@ public final class SchedulerState {
                                         new Event.HostReported(
                                                 hardware, earlier.health.reported(host.name())))
                                 .apply(
+                                        new Event.UsedByOthers(
+                                                host.name(),
+                                                earlier.ledger.background(host.name())))
+                                .apply(
                                         new Event.PresenceChanged(
                                                 host.name(), earlier.roster.absence(host.name())));
             }
@@ -279,6 +284,18 @@ public final class SchedulerState {
     /** The hosts whose agents have been here. */
     public Collection<Member> members() {
         return roster.members().values();
+    }
+
+    /** Whether the host is one of the {@link Nodes}. */
+    public boolean isNode(String host) {
+        return roster.isNode(host);
+    }
+
+    /**
+     * False if an agent has the name: it is then the same machine, and would be given out twice.
+     */
+    public boolean mayBeNode(String host) {
+        return isNode(host) || !ledger.view().contains(host);
     }
 
     /** The steps that a host must end before it takes jobs again. */
@@ -380,7 +397,13 @@ public final class SchedulerState {
         Health changed = health.apply(event);
         Roster listed = roster.apply(event);
         Ledger hosts =
-                roster.isReshapedBy(event) ? ledger.withHosts(listed.hosts(ledger.view())) : ledger;
+                roster.isReshapedBy(event)
+                        ? ledger.withCluster(listed.cluster(ledger.view()))
+                        : ledger;
+        if (event instanceof Event.UsedByOthers(String host, Resources used)
+                && hosts.view().contains(host)) {
+            hosts = hosts.withBackground(host, used);
+        }
         for (String name : event.hostNames()) {
             // A fence may outlive its host's place in the cluster.
             if (hosts.view().contains(name)) {

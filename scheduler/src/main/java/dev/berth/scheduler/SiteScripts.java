@@ -54,7 +54,9 @@ final class SiteScripts {
         List<HostPlacement> parts = new ArrayList<>();
         for (HostPlacement part : whole.hosts()) {
             Resources all = part.resources();
-            if (view.contains(part.host()) && !change.state().roster().hasExpired(part.host())) {
+            if (view.contains(part.host())
+                    && !change.state().isNode(part.host())
+                    && !change.state().roster().hasExpired(part.host())) {
                 parts.add(
                         new HostPlacement(
                                 part.host(),

@@ -125,6 +125,7 @@ final class StartManager {
 
     private Optional<Reply> refusal(Change change, Job job) {
         return Admission.refusal(allocator.placer(), change.state(), job.user(), job.spec())
+                .or(() -> Nodes.refusal(change.state(), job.spec()))
                 .map(Reply.class::cast)
                 .or(() -> DependencyManager.refusal(change, job))
                 .or(() -> tooLate(job.spec(), change.now()));

@@ -63,6 +63,11 @@ final class StepManager {
                 || change.state().step(job.step(StepId.PROLOG)).isPresent()) {
             return new Reply.NotActive();
         }
+        if (change.state().isNode(job.placement().orElseThrow().hosts().getFirst().host())) {
+            return new Reply.Refused(
+                    Refusal.NOT_FOR_KUBERNETES,
+                    "a job on Kubernetes has no steps; to get into its pods, use kubectl exec");
+        }
         Optional<Placement> placement = place(change.state(), job, spec);
         if (placement.isEmpty()) {
             ClusterView whole = change.state().ledger().whole(new Holder.OfJob(jobId));

@@ -52,16 +52,7 @@ final class Contents {
     ByteString get(String hash) {
         ByteString known = hash.isEmpty() ? ByteString.EMPTY : recent.getIfPresent(hash);
         if (known == null) {
-            known =
-                    ByteString.copyFrom(
-                            writer.<byte[]>readOrEnd(
-                                    handle ->
-                                            handle.select(
-                                                            "SELECT body FROM content WHERE hash ="
-                                                                    + " ?",
-                                                            hash)
-                                                    .mapTo(byte[].class)
-                                                    .one()));
+            known = ByteString.copyFrom(writer.<byte[]>readOrEnd(handle -> read(handle, hash)));
             recent.put(hash, known);
         }
         return known;
@@ -159,6 +150,12 @@ final class Contents {
     private static long activeJobs(Handle handle) {
         return handle.select("SELECT count(*) FROM job WHERE ended IS NULL")
                 .mapTo(long.class)
+                .one();
+    }
+
+    static byte[] read(Handle handle, String hash) {
+        return handle.select("SELECT body FROM content WHERE hash = ?", hash)
+                .mapTo(byte[].class)
                 .one();
     }
 }

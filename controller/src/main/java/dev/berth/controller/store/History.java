@@ -1,6 +1,7 @@
 package dev.berth.controller.store;
 
 import com.google.common.collect.Iterables;
+import com.google.protobuf.ByteString;
 
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
@@ -193,6 +194,13 @@ public final class History {
                                             .list()));
         }
         return steps;
+    }
+
+    /** As {@link Store#content}, for any thread. */
+    public ByteString content(String hash) {
+        return hash.isEmpty()
+                ? ByteString.EMPTY
+                : ByteString.copyFrom(reader.<byte[]>read(handle -> Contents.read(handle, hash)));
     }
 
     /** What the submission with this ticket became, if it was committed. */

@@ -20,7 +20,8 @@ final class HostTable {
         MemberMessage.Builder body =
                 MemberMessage.newBuilder()
                         .setSpoolId(member.life().spool())
-                        .setBootId(member.life().boot());
+                        .setBootId(member.life().boot())
+                        .setIsNode(member.isNode());
         member.joined().map(HostWire::encode).ifPresent(body::setJoined);
         statements.execute(
                 "INSERT INTO host (name, body) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body"
@@ -48,7 +49,11 @@ final class HostTable {
                     body.hasJoined()
                             ? Optional.of(HostWire.decode(body.getJoined()))
                             : Optional.empty();
-            return new Member(name, joined, new Member.Life(body.getSpoolId(), body.getBootId()));
+            return new Member(
+                    name,
+                    joined,
+                    new Member.Life(body.getSpoolId(), body.getBootId()),
+                    body.getIsNode());
         } catch (InvalidProtocolBufferException damaged) {
             throw new IllegalStateException(
                     "the stored record of host " + name + " is damaged", damaged);

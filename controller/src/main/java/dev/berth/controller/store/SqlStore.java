@@ -185,7 +185,10 @@ final class SqlStore implements Store {
             case Event.FenceLifted(String host, String device) ->
                     statements.execute(
                             "DELETE FROM fence WHERE host = ? AND device = ?", host, device);
-            case Event.HostReported _, Event.LaunchesFailed _, Event.PresenceChanged _ -> {}
+            case Event.HostReported _,
+                    Event.UsedByOthers _,
+                    Event.LaunchesFailed _,
+                    Event.PresenceChanged _ -> {}
             case Event.MembersSet(List<Member> members) ->
                     members.forEach(member -> HostTable.put(statements, member));
             case Event.MemberRemoved(String host) -> HostTable.remove(statements, host);

@@ -63,4 +63,9 @@ public record Partition(
     public boolean contains(String host) {
         return hosts.isEmpty() || hosts.contains(host);
     }
+
+    /** With the same times, defaults and limits. */
+    public Partition with(Set<String> hosts, boolean isDefault) {
+        return new Partition(name, hosts, isDefault, defaultTime, maxTime, defaults, limits);
+    }
 }

@@ -34,6 +34,7 @@ final class Refusals {
             case TIME_LIMIT, HOST_COUNT, MEMORY_LIMIT, UNPLACEABLE ->
                     HttpStatus.UNPROCESSABLE_CONTENT;
             case PARTITION_CLOSED,
+                    NOT_FOR_KUBERNETES,
                     ALREADY_ENDED,
                     NOT_WAITING,
                     STILL_WAITING,

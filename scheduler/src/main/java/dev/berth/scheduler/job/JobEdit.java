@@ -35,6 +35,21 @@ public record JobEdit(
         labels = Map.copyOf(labels);
     }
 
+    public static JobEdit asking(Request request) {
+        return new JobEdit(
+                Optional.empty(),
+                Optional.empty(),
+                Duration.ZERO,
+                Optional.of(request),
+                Map.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
+    }
+
     public static JobEdit hold(boolean held) {
         return new JobEdit(
                 Optional.empty(),

@@ -37,7 +37,9 @@ public record JobSpec(
         /** What its submitter said of it in a foreign format, to be shown again in that format. */
         DESCRIPTION,
         /** The absolute path of a file to which its events are added. */
-        EVENT_LOG
+        EVENT_LOG,
+        /** The pod that it stands for, as namespace/name/uid. No caller can set it. */
+        POD
     }
 
     public JobSpec {

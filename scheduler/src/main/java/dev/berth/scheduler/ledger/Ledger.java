@@ -2,6 +2,7 @@ package dev.berth.scheduler.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
@@ -80,19 +81,19 @@ public final class Ledger {
         }
     }
 
-    private final ClusterView unclaimed;
+    private final PMap<String, Resources> background;
     private final ClusterView free;
     private final PMap<Holder, Claim> claims;
     private final Index index;
     private final PMap<Holder, PSet<Holder>> children;
 
     private Ledger(
-            ClusterView unclaimed,
+            PMap<String, Resources> background,
             ClusterView free,
             PMap<Holder, Claim> claims,
             Index index,
             PMap<Holder, PSet<Holder>> children) {
-        this.unclaimed = unclaimed;
+        this.background = background;
         this.free = free;
         this.claims = claims;
         this.index = index;
@@ -113,8 +114,15 @@ public final class Ledger {
 
     /** No claims. What the view has as taken stays so. */
     public static Ledger on(ClusterView unclaimed) {
+        PMap<String, Resources> background = HashTreePMap.empty();
+        for (HostView host : unclaimed.hosts()) {
+            background =
+                    host.taken().isEmpty()
+                            ? background
+                            : background.plus(host.name(), host.taken());
+        }
         return new Ledger(
-                unclaimed, unclaimed, HashTreePMap.empty(), Index.EMPTY, HashTreePMap.empty());
+                background, unclaimed, HashTreePMap.empty(), Index.EMPTY, HashTreePMap.empty());
     }
 
     /** What is free at this moment. */
@@ -215,8 +223,22 @@ public final class Ledger {
     }
 
     /** What is taken on the host by no claim. */
-    Resources background(String host) {
-        return unclaimed.contains(host) ? unclaimed.host(host).taken() : Resources.NONE;
+    public Resources background(String host) {
+        return background.getOrDefault(host, Resources.NONE);
+    }
+
+    public Ledger withBackground(String host, Resources used) {
+        HostView view = free.host(host);
+        view = view.emptied().withOutages(view.outages()).minus(used);
+        for (Hold hold : holds(host)) {
+            view = hold.held() ? view.minus(hold.resources()) : view;
+        }
+        return new Ledger(
+                used.isEmpty() ? background.minus(host) : background.plus(host, used),
+                free.with(view),
+                claims,
+                index,
+                children);
     }
 
     /** Records a claim as held. Whether it was free is for the allocator to have checked. */
@@ -224,7 +246,7 @@ public final class Ledger {
         PMap<Holder, Claim> more = claims.plus(claim.holder(), claim);
         if (claim.parent().isEmpty()) {
             return new Ledger(
-                    unclaimed,
+                    background,
                     free.minus(present(claim.placement())),
                     more,
                     index.plus(claim, true),
@@ -232,7 +254,7 @@ public final class Ledger {
         }
         Holder parent = claim.parent().get();
         return new Ledger(
-                unclaimed,
+                background,
                 free,
                 more,
                 index,
@@ -244,7 +266,7 @@ public final class Ledger {
     /** Records a claim on the cluster that has yet to start. */
     public Ledger book(Claim claim) {
         return new Ledger(
-                unclaimed,
+                background,
                 free,
                 claims.plus(claim.holder(), claim),
                 index.plus(claim, false),
@@ -264,7 +286,7 @@ public final class Ledger {
             Holder parent = claim.parent().get();
             PSet<Holder> siblings = requireNonNull(children.get(parent)).minus(holder);
             return new Ledger(
-                    unclaimed,
+                    background,
                     free,
                     claims.minus(holder),
                     index,
@@ -275,6 +297,17 @@ public final class Ledger {
         for (HostPlacement part :
                 isBooked(claim) ? List.<HostPlacement>of() : present(claim.placement()).hosts()) {
             HostView host = view.host(part.host()).release(part.resources());
+            if (holder instanceof Holder.OfLease && background.containsKey(part.host())) {
+                // Others may have come to the cores that it had booked.
+                host =
+                        host.minus(
+                                new Resources(
+                                        background(part.host()).cpus(),
+                                        Map.of(),
+                                        0,
+                                        Set.of(),
+                                        Map.of()));
+            }
             // A lease can overlap what is late to end, and then the same cores and devices are held
             // twice.
             for (Hold other : rest.byHost().getOrDefault(part.host(), List.of())) {
@@ -293,7 +326,7 @@ public final class Ledger {
             }
             view = view.with(host);
         }
-        return new Ledger(unclaimed, view, claims.minus(holder), rest, children);
+        return new Ledger(background, view, claims.minus(holder), rest, children);
     }
 
     /**
@@ -307,7 +340,7 @@ public final class Ledger {
             view = free.on(free.cluster().withHosts(hosts));
         }
         return new Ledger(
-                unclaimed,
+                background,
                 view.with(view.host(host.name()).withOutages(outages)),
                 claims,
                 index,
@@ -317,8 +350,8 @@ public final class Ledger {
     /**
      * The same claims on other hosts, with those that outlived a host taken again. Costs O(hosts).
      */
-    public Ledger withHosts(List<Host> hosts) {
-        ClusterView view = free.on(free.cluster().withHosts(hosts));
+    public Ledger withCluster(Cluster cluster) {
+        ClusterView view = free.on(cluster);
         for (Map.Entry<String, List<Hold>> host : index.byHost().entrySet()) {
             if (view.contains(host.getKey()) && !free.contains(host.getKey())) {
                 for (Hold hold : host.getValue()) {
@@ -329,7 +362,9 @@ public final class Ledger {
                 }
             }
         }
-        return new Ledger(unclaimed, view, claims, index, children);
+        List<String> gone = new ArrayList<>(background.keySet());
+        gone.removeIf(view::contains);
+        return new Ledger(background.minusAll(gone), view, claims, index, children);
     }
 
     /** What each job holds on a host, inside a lease or not, in order of id. */
@@ -352,7 +387,7 @@ public final class Ledger {
 
     /** Tells the packing policy that a request arrived. */
     public Ledger learn(Request request) {
-        return new Ledger(unclaimed, free.learn(request), claims, index, children);
+        return new Ledger(background, free.learn(request), claims, index, children);
     }
 
     /** A job may outlive its host's place in the cluster file. */

@@ -97,6 +97,7 @@ public final class SlurmRefusals {
                     "Requested time limit is invalid (missing or exceeds some limit)";
             case HOST_COUNT -> "Node count specification invalid";
             case MEMORY_LIMIT -> "Memory required by task is not available";
+            case NOT_FOR_KUBERNETES -> "Requested operation not supported on this system";
             case PARTITION_CLOSED -> "Required partition not available (inactive or drain)";
             case DEPENDENCY -> BAD_DEPENDENCY;
             case UNPLACEABLE -> "Requested node configuration is not available";

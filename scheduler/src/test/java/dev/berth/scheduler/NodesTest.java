@@ -1,0 +1,152 @@
+package dev.berth.scheduler;
+
+import static dev.berth.scheduler.Rig.cpus;
+import static dev.berth.scheduler.Rig.gpus;
+import static dev.berth.scheduler.Rig.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
+import dev.berth.placement.request.Requirement.Names;
+import dev.berth.scheduler.job.Program;
+import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.Setup;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.StepId;
+import dev.berth.scheduler.job.StepSpec;
+
+import org.junit.jupiter.api.Test;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Hosts whose jobs Kubernetes runs. */
+class NodesTest {
+    private static final Requirement THERE =
+            new Names(Names.Selector.PARTITIONS, List.of(Nodes.PARTITION));
+    private static final Program CONTAINED = Rig.SCRIPT.withSetup(Setup.NONE.in("ubuntu"));
+    private static final Host NODE = host("node", 4, 2);
+
+    private Rig rig = new Rig(host("own", 1, 0));
+
+    private void report(Host node, int cpusUsed) {
+        rig.send(
+                new Input.NodesChanged(
+                        List.of(new Input.NodeReport(node, List.of(), cpusUsed, 0, 0)), List.of()));
+    }
+
+    private long submit(Requirement requirement) {
+        return rig.submit(Rig.spec(CONTAINED, 0, THERE, requirement));
+    }
+
+    private Map<String, Set<String>> partitions() {
+        return rig.state.cluster().partitions().stream()
+                .collect(
+                        Collectors.toMap(
+                                each -> each.name() + (each.isDefault() ? "*" : ""),
+                                Partition::hosts));
+    }
+
+    @Test
+    void noJobComesToANodeWithoutAskingForOne() {
+        report(NODE, 0);
+        assertThat(partitions())
+                .isEqualTo(Map.of("main*", Set.of("own"), "kubernetes", Set.of("node")));
+        assertThat(rig.send(new Input.Submit(Rig.USER, Rig.spec(CONTAINED, 0, gpus(1)))))
+                .isInstanceOf(Reply.Unplaceable.class);
+        assertThat(rig.hostsOf(submit(gpus(1)))).containsExactly("node");
+    }
+
+    @Test
+    void nodesAloneAreTheDefaultAndTheirPartitionGoesWithThem() {
+        rig = new Rig();
+        report(NODE, 0);
+        assertThat(partitions()).isEqualTo(Map.of("kubernetes*", Set.of("node")));
+        rig.send(new Input.NodesChanged(List.of(), List.of("node")));
+        assertThat(partitions()).isEmpty();
+    }
+
+    @Test
+    void aNodeNeverReplacesOrRemovesAnAgentsHost() {
+        report(host("own", 4, 2), 0);
+        rig.send(new Input.NodesChanged(List.of(), List.of("own")));
+        assertThat(rig.state.cluster().hosts()).containsExactly(host("own", 1, 0));
+    }
+
+    @Test
+    void whatOthersUseIsWaitedFor() {
+        report(NODE, 0);
+        long first = submit(cpus(1));
+        report(NODE, 2);
+        long second = submit(cpus(2));
+        assertThat(rig.running()).containsExactly(first);
+        assertThat(rig.why(second).answer().verdict()).isEqualTo(Verdict.LATER);
+        report(NODE, 1);
+        assertThat(rig.running()).containsExactly(first, second);
+        rig.end(first);
+        rig.end(second);
+        assertThat(rig.state.ledger().view().host("node").free().cpus().size()).isEqualTo(3);
+    }
+
+    @Test
+    void nothingStartsWhileKubernetesIsSilentAndNothingIsGivenUp() {
+        report(NODE, 0);
+        long first = submit(gpus(1));
+        rig.send(new Input.NodesUnwatched());
+        long second = submit(gpus(1));
+        assertThat(rig.running()).containsExactly(first);
+        report(NODE, 0);
+        assertThat(rig.running()).containsExactly(first, second);
+    }
+
+    @Test
+    void aBatchJobKeepsOffATaintedNode() {
+        report(NODE.withFeatures(Set.of(Nodes.TAINTED)), 0);
+        report(host("other", 4, 2), 0);
+        assertThat(rig.hostsOf(submit(gpus(2)))).containsExactly("other");
+        assertThat(rig.job(submit(gpus(1))).state()).isEqualTo(State.PENDING);
+    }
+
+    @Test
+    void refusesWhatPodsCannotDo() {
+        report(NODE, 0);
+        long job = submit(gpus(1));
+        Requirement share = new Requirement.Share(Requirement.Share.Unit.SHARDS, 1, "");
+        assertThat(
+                        Stream.of(
+                                new Input.Submit(Rig.USER, Rig.spec(Rig.SCRIPT, 0, THERE)),
+                                new Input.Submit(
+                                        Rig.USER,
+                                        Rig.spec(
+                                                Rig.COMMAND.withSetup(CONTAINED.setup()),
+                                                0,
+                                                THERE)),
+                                new Input.Submit(Rig.USER, Rig.spec(CONTAINED, 0, THERE, share)),
+                                new Input.StartStep(
+                                        job, Rig.stepSpec(StepSpec.Sharing.OVERLAP, 0))))
+                .extracting(input -> ((Reply.Refused) rig.send(input)).reason())
+                .containsOnly(Refusal.NOT_FOR_KUBERNETES);
+    }
+
+    @Test
+    void aWithdrawnJobRunsAgainWithItsNewRequest() {
+        report(NODE, 0);
+        long job = submit(gpus(1));
+        StepId first = rig.job(job).mainStep();
+        rig.send(new Input.Launched(first));
+        assertThat(rig.job(job).marks().launched()).isTrue();
+        rig.send(new Input.Withdraw(first, Request.of(THERE, gpus(2)), "taken"));
+        rig.send(new Input.StepEnded(first, "node", Report.NOTHING));
+        assertThat(rig.job(job).marks().launched()).isFalse();
+        assertThat(rig.job(job).placement().orElseThrow().hosts().getFirst().resources().devices())
+                .hasSize(2);
+        assertThat(rig.send(new Input.Launched(first))).isEqualTo(new Reply.NotActive());
+    }
+}
