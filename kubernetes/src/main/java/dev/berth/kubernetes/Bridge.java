@@ -1,0 +1,96 @@
+package dev.berth.kubernetes;
+
+import com.google.protobuf.ByteString;
+
+import dev.berth.controller.Desk;
+import dev.berth.controller.Platform;
+import dev.berth.controller.store.Registry;
+import dev.berth.kubernetes.claims.CelPredicates;
+import dev.berth.placement.request.DevicePredicates;
+import dev.berth.scheduler.Action;
+import dev.berth.scheduler.Event;
+
+import org.jspecify.annotations.Nullable;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+
+/** A Kubernetes cluster as a controller's platform. */
+public final class Bridge implements Platform {
+    private static final Duration TIME_TO_LIST = Duration.ofSeconds(20);
+    private static final String REGISTRY_KIND = "kubernetes";
+    private static final String INSTANCE = "instance";
+
+    private final Target target;
+    private volatile @Nullable Dispatch dispatch;
+
+    private Bridge(Target target) {
+        this.target = target;
+    }
+
+    public static Platform of(Target target) {
+        return new Bridge(target);
+    }
+
+    @Override
+    public DevicePredicates predicates(DevicePredicates others) {
+        return CelPredicates.over(others);
+    }
+
+    @Override
+    public void start(Desk desk) {
+        // The first claim would otherwise wait a second for CEL's classes.
+        Thread.ofPlatform()
+                .daemon()
+                .start(() -> predicates(DevicePredicates.NONE).compile("cel", "true"));
+        Registry registry = desk.registry();
+        var _ =
+                registry.putIfAbsent(
+                        REGISTRY_KIND,
+                        INSTANCE,
+                        ByteString.copyFromUtf8(UUID.randomUUID().toString().substring(0, 8)));
+        Dispatch started =
+                new Dispatch(
+                        desk,
+                        target.connect(),
+                        target.nodeSelector(),
+                        registry.get(REGISTRY_KIND, INSTANCE).orElseThrow().toStringUtf8());
+        dispatch = started;
+        started.start()
+                .copy()
+                .completeOnTimeout(null, TIME_TO_LIST.toSeconds(), TimeUnit.SECONDS)
+                .join();
+    }
+
+    @Override
+    public void committed(Event event) {
+        Optional.ofNullable(dispatch).ifPresent(started -> started.committed(event));
+    }
+
+    /** Launches and stops follow from the committed state, so only passing words are left. */
+    @Override
+    public void perform(Action action) {
+        Optional.ofNullable(dispatch)
+                .flatMap(started -> started.run(action.step().id()))
+                .ifPresent(
+                        run -> {
+                            switch (action) {
+                                case Action.Say say -> run.say(say.text());
+                                case Action.Signal signal ->
+                                        run.say(
+                                                "signal "
+                                                        + signal.signal()
+                                                        + " was not sent: Kubernetes cannot signal"
+                                                        + " a pod");
+                                case Action.Launch _, Action.Stop _ -> {}
+                            }
+                        });
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(dispatch).ifPresent(Dispatch::close);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.berth.kubernetes;
+
+import dev.berth.kubernetes.batch.PodEnds;
+import dev.berth.placement.view.HostPlacement;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.Outcome;
+import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.Step;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+
+import java.util.Optional;
+
+/** The run of a job that stands for a pod which someone else made. */
+final class PodRun extends Run {
+    private final String uid;
+    private final HostPlacement part;
+
+    PodRun(Parts parts, Job job) {
+        super(parts, job.mainStep());
+        uid = Owners.podUid(job);
+        part = job.placement().orElseThrow().hosts().getFirst();
+    }
+
+    @Override
+    Optional<Report> turn(Job job, Step step) throws InterruptedException {
+        if (parts.owners().ofPod(uid).filter(first -> first.id() != job.id()).isPresent()) {
+            return Optional.of(failure("its pod has another job"));
+        }
+        Pod pod = parts.mirror().pod(uid).or(() -> parts.mirror().departed(uid)).orElse(null);
+        if (pod == null) {
+            parts.api().release(uid);
+            desk.send(PodQueue.cancellation(job)).join();
+            return Optional.of(Report.NOTHING);
+        }
+        if (Pods.hasEnded(pod)) {
+            parts.api().release(uid);
+            return PodEnds.of(pod, 0, desk.now());
+        }
+        if (Pods.node(pod).isEmpty()) {
+            return step.state() == State.RUNNING && !pod.isMarkedForDeletion()
+                    ? start(job, pod)
+                    : abandon(job, step, pod);
+        }
+        parts.starter().settled(part.host(), uid);
+        if (!Pods.node(pod).equals(part.host())) {
+            return Optional.of(failure("something else bound its pod to " + Pods.node(pod)));
+        }
+        if (step.state() == State.COMPLETING) {
+            parts.api().delete(pod);
+        }
+        return isGivenUp(pod) ? Optional.of(unstopped(pod)) : Optional.empty();
+    }
+
+    private Optional<Report> start(Job job, Pod pod) throws InterruptedException {
+        if (!(new PodReader(parts.mirror(), parts.inventory().stock()).read(pod)
+                instanceof PodReader.Ready ready)) {
+            withdraw(job, job.spec().request(), "its pod or its claims changed");
+            return Optional.empty();
+        }
+        try {
+            if (ready.ruledOut().containsKey(part.host())
+                    || (ready.own().isEmpty()
+                            && !ready.shared().isEmpty()
+                            && !part.resources().devices().isEmpty())) {
+                throw new Starter.Obstacle(part.host() + " no longer suits it");
+            }
+            parts.starter().allocate(pod, ready.own(), part);
+            for (ResourceClaim claim : ready.shared()) {
+                parts.api().reserve(claim, pod, claim.getStatus().getAllocation());
+            }
+            parts.api().bind(pod, part.host());
+            String devices = String.join(", ", part.resources().devices());
+            parts.api()
+                    .record(
+                            pod,
+                            "Normal",
+                            "Scheduled",
+                            "Job "
+                                    + job.id()
+                                    + " has "
+                                    + (devices.isEmpty() ? "a place" : devices)
+                                    + " on "
+                                    + part.host()
+                                    + ".",
+                            desk.now());
+        } catch (Starter.Obstacle obstacle) {
+            withdraw(job, ready.request(), obstacle.why());
+        } catch (KubernetesClientException failure) {
+            if (!Failures.isRefusal(failure)) {
+                throw failure;
+            }
+            withdraw(job, ready.request(), "Kubernetes refused: " + Failures.words(failure));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Report> abandon(Job job, Step step, Pod pod) throws InterruptedException {
+        Optional<Outcome> outcome = step.progress().outcome();
+        if (outcome.isEmpty()) {
+            desk.send(PodQueue.cancellation(job)).join();
+            return Optional.empty();
+        }
+        boolean waitsAgain =
+                outcome.get().state() == State.REQUEUED || outcome.get().state() == State.FAILED;
+        if (!pod.isMarkedForDeletion() && !waitsAgain) {
+            parts.api().delete(pod);
+            return Optional.empty();
+        } else if (!pod.isMarkedForDeletion()) {
+            parts.api()
+                    .holdBack(
+                            pod,
+                            "later: It is placed again, since " + outcome.get().note() + ".",
+                            desk.now());
+        }
+        parts.api().release(uid);
+        return Optional.of(Report.NOTHING);
+    }
+
+    @Override
+    void finish() {
+        parts.starter().settled(part.host(), uid);
+    }
+
+    @Override
+    void say(String line) {
+        // A pod of another's making has no output that Berth could add to.
+    }
+}
