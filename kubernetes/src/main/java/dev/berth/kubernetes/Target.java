@@ -2,7 +2,11 @@ package dev.berth.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
+
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.Words;
+import dev.berth.formats.text.Texts;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,7 +14,10 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A Kubernetes cluster, and which of its nodes are Berth's to use.
@@ -20,21 +27,63 @@ import java.nio.file.Path;
  */
 public record Target(Path kubeconfig, String nodeSelector) {
     private static final String NAMESPACE_VARIABLE = "BERTH_KUBERNETES_NAMESPACE";
+    private static final String DEVICES_API = "/apis/resource.k8s.io/v1";
+    private static final List<String> WATCHED =
+            List.of(
+                    "/api/v1/pods",
+                    DEVICES_API + "/resourceslices",
+                    DEVICES_API + "/deviceclasses",
+                    DEVICES_API + "/resourceclaims");
     private static final int REQUEST_TIMEOUT_MILLIS = 10_000;
     private static final int FIRST_RECONNECT_MILLIS = 100;
 
     /** Connects, and returns what it found, such as "2 Kubernetes nodes". */
     public String check() throws IOException {
-        try (KubernetesClient client = connect()) {
-            if (client.raw("/apis/resource.k8s.io/v1") == null) {
+        KubernetesClient client = connect();
+        String server = "Kubernetes at " + Texts.printable(client.getMasterUrl().getAuthority());
+        try (client) {
+            if (client.raw(DEVICES_API) == null) {
                 throw new IOException(
-                        "the cluster does not serve resource.k8s.io/v1; Berth needs Kubernetes 1.34"
+                        server
+                                + " does not serve resource.k8s.io/v1; Berth needs Kubernetes 1.34"
                                 + " or later");
             }
+            // A watch that is not allowed would only be tried again and again.
+            for (String watched : WATCHED) {
+                var _ = client.raw(watched + "?limit=1");
+            }
             int nodes = client.nodes().withLabelSelector(nodeSelector).list().getItems().size();
-            return Words.count(nodes, "Kubernetes node");
+            return Words.count(nodes, "Kubernetes node")
+                    + (nodeSelector.isEmpty() ? "" : " with " + Texts.quote(nodeSelector));
         } catch (KubernetesClientException failure) {
-            throw new IOException("Kubernetes does not answer: " + Failures.words(failure));
+            String words = Failures.words(failure);
+            if (failure.getCode() == HttpURLConnection.HTTP_BAD_REQUEST
+                    && !nodeSelector.isEmpty()) {
+                throw new BadInputException(
+                        "--node-selector "
+                                + Texts.quote(nodeSelector)
+                                + " is not a label selector such as 'pool=gpu,!spot': "
+                                + words);
+            }
+            throw new IOException(
+                    server
+                            + switch (failure.getCode()) {
+                                case HttpURLConnection.HTTP_UNAUTHORIZED ->
+                                        " does not accept the token or certificate; it may have"
+                                                + " expired";
+                                case HttpURLConnection.HTTP_FORBIDDEN ->
+                                        " refuses: "
+                                                + words
+                                                + ". packaging/kubernetes has the roles that Berth"
+                                                + " needs";
+                                default ->
+                                        Throwables.getCausalChain(failure).stream()
+                                                        .anyMatch(
+                                                                ConnectException.class::isInstance)
+                                                ? " cannot be reached; check that it is up, and the"
+                                                        + " kubeconfig's server"
+                                                : " does not answer: " + words;
+                            });
         }
     }
 
@@ -42,7 +91,7 @@ public record Target(Path kubeconfig, String nodeSelector) {
     KubernetesClient connect() {
         boolean inCluster = kubeconfig.toString().isEmpty();
         Config config =
-                inCluster ? Config.autoConfigure(null) : Config.fromKubeconfig(kubeconfig.toFile());
+                inCluster ? Kubeconfigs.ofPod(System.getenv()) : Kubeconfigs.read(kubeconfig);
         String namespace = inCluster ? System.getenv(NAMESPACE_VARIABLE) : null;
         config.setNamespace(
                 requireNonNullElse(
@@ -52,6 +101,12 @@ public record Target(Path kubeconfig, String nodeSelector) {
         // A write is repeated only after a fresh look at what it would change.
         config.setRequestRetryBackoffLimit(0);
         config.setWatchReconnectInterval(FIRST_RECONNECT_MILLIS);
-        return new KubernetesClientBuilder().withConfig(config).build();
+        try {
+            return new KubernetesClientBuilder().withConfig(config).build();
+        } catch (RuntimeException failure) {
+            throw new BadInputException(
+                    "the kubeconfig's server, certificate or key cannot be used: "
+                            + Failures.words(failure));
+        }
     }
 }

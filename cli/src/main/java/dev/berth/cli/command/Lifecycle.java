@@ -34,14 +34,31 @@ public interface Lifecycle {
      * @param system whether it is to serve all of the machine's users
      * @param listen where it takes other hosts, as HOST:PORT; an empty text for nowhere
      * @param database a PostgreSQL URL
+     * @param kubeconfig an absolute path or {@link #IN_CLUSTER}; an empty text for no Kubernetes
+     * @param nodeSelector which of its nodes; an empty text for all
      */
     record Standing(
             boolean system,
             Optional<String> listen,
             Optional<String> database,
-            Optional<Boolean> runsJobs) {
-        public static final Standing UNCHANGED =
-                new Standing(false, Optional.empty(), Optional.empty(), Optional.empty());
+            Optional<Boolean> runsJobs,
+            Optional<String> kubeconfig,
+            Optional<String> nodeSelector) {
+        /** In place of a kubeconfig: the service account of the pod that Berth runs in. */
+        public static final String IN_CLUSTER = "in-cluster";
+
+        public static final Standing UNCHANGED = only(false);
+
+        /** One that says nothing else. */
+        public static Standing only(boolean system) {
+            return new Standing(
+                    system,
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty());
+        }
     }
 
     /**

@@ -274,6 +274,9 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                     "this instance's state is in "
                             + home.database()
                             + ". To take it along: berth down; berth move --db URL; berth up");
+        } else if (standing.kubeconfig().isPresent() || standing.nodeSelector().isPresent()) {
+            // A cluster that is only remembered may be down; one that is named now must work.
+            Role.read(home).kubernetes().with(standing).require();
         }
     }
 
@@ -320,15 +323,7 @@ public final class AbsentDaemon implements Instance, Lifecycle {
             daemon.launch(caller, words);
         } catch (CommandFailure | BadInputException failure) {
             // The folder stays the system's: that choice was not at fault.
-            record(
-                    home,
-                    before.with(
-                            new Standing(
-                                    standing.system(),
-                                    Optional.empty(),
-                                    Optional.empty(),
-                                    Optional.empty())),
-                    databaseBefore);
+            record(home, before.with(Standing.only(standing.system())), databaseBefore);
             throw failure;
         }
     }

@@ -138,6 +138,8 @@ final class ControllerSeat implements Seat {
                         ofSite);
         reign = begun;
         channel.use(begun.channel());
+        // Last, so that the other hosts need not wait for a Kubernetes that is down.
+        begun.startPlatform();
     }
 
     private void campaign() {

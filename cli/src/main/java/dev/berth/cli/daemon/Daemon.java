@@ -156,6 +156,7 @@ public final class Daemon {
         LOG.info("Up: {}", seat.summary());
         System.out.println(seat.summary() + "; `berth down` stops it");
         seat.hosts().notes().forEach(System.out::println);
+        role.kubernetes().notes().forEach(System.out::println);
     }
 
     private CompletableFuture<Void> startAgent(Role role, Seat seat) throws IOException {

@@ -77,7 +77,14 @@ final class Enrolment {
         } catch (IOException refusal) {
             throw new CommandFailure(String.valueOf(refusal.getMessage()));
         }
-        new Role(joining.system(), "", !joining.login(), name, joining.controllers()).write(home);
+        new Role(
+                        joining.system(),
+                        "",
+                        !joining.login(),
+                        name,
+                        joining.controllers(),
+                        KubernetesChoice.NONE)
+                .write(home);
         if (emulated.isPresent()) {
             StateFolder.replace(home.cluster(), emulated.get());
         } else {

@@ -8,12 +8,16 @@ import dev.berth.controller.Gateway;
 import dev.berth.controller.Reception;
 import dev.berth.controller.Site;
 import dev.berth.controller.store.Term;
+import dev.berth.formats.BadInputException;
 import dev.berth.placement.view.ClusterView;
 
 import io.grpc.ManagedChannel;
 import io.grpc.Server;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
 import java.time.InstantSource;
@@ -22,6 +26,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** A controller for the length of one term, and the servers through which it is called. */
 final class Reign implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Reign.class);
+
     private final Term term;
     private final Controller controller;
     private final Server server;
@@ -39,7 +45,8 @@ final class Reign implements AutoCloseable {
                             term.history(),
                             cluster,
                             audience,
-                            InstantSource.system());
+                            InstantSource.system(),
+                            role.kubernetes().platform());
         } catch (RuntimeException failure) {
             term.close();
             throw failure;
@@ -71,6 +78,16 @@ final class Reign implements AutoCloseable {
                         .build()
                         .start();
         channel = InProcessChannelBuilder.forName(name).directExecutor().build();
+    }
+
+    /** Returns once Kubernetes' nodes are hosts, or after a while if it does not answer. */
+    void startPlatform() {
+        try {
+            controller.startPlatform(term.registry());
+        } catch (BadInputException failure) {
+            // A kubeconfig that has gone must not keep the other hosts from working.
+            LOG.error("Cannot use Kubernetes: {}", failure.getMessage());
+        }
     }
 
     ManagedChannel channel() {

@@ -23,8 +23,13 @@ import java.util.Set;
  * @param joinedAt the addresses that a host joined by, which may be the only ones that work from it
  */
 record Role(
-        boolean multiUser, String listen, boolean runsJobs, String name, List<String> joinedAt) {
-    static final Role PERSONAL = new Role(false, "", true, "", List.of());
+        boolean multiUser,
+        String listen,
+        boolean runsJobs,
+        String name,
+        List<String> joinedAt,
+        KubernetesChoice kubernetes) {
+    static final Role PERSONAL = new Role(false, "", true, "", List.of(), KubernetesChoice.NONE);
 
     private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
 
@@ -39,7 +44,9 @@ record Role(
                 stored.getProperty("listen", ""),
                 Boolean.parseBoolean(stored.getProperty("jobs", "true")),
                 stored.getProperty("name", ""),
-                Splitter.on(',').omitEmptyStrings().splitToList(stored.getProperty("joined", "")));
+                Splitter.on(',').omitEmptyStrings().splitToList(stored.getProperty("joined", "")),
+                new KubernetesChoice(
+                        stored.getProperty("kubeconfig", ""), stored.getProperty("nodes", "")));
     }
 
     void write(StateFolder home) throws IOException {
@@ -55,7 +62,15 @@ record Role(
                         + name
                         + "\njoined="
                         + String.join(",", joinedAt)
+                        + "\nkubeconfig="
+                        + escaped(kubernetes.kubeconfig())
+                        + "\nnodes="
+                        + escaped(kubernetes.nodeSelector())
                         + "\n");
+    }
+
+    private static String escaped(String value) {
+        return value.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
     }
 
     /** What is not said stays as it was. */
@@ -65,7 +80,8 @@ record Role(
                 standing.listen().orElse(listen),
                 standing.runsJobs().orElse(runsJobs),
                 name,
-                joinedAt);
+                joinedAt,
+                kubernetes.with(standing));
     }
 
     /** Where other hosts reach it; empty if it does not listen. */

@@ -7,12 +7,14 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.cli.command.Lifecycle;
 import dev.berth.cli.job.Cancellation;
+import dev.berth.formats.answer.Words;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.State;
 
 import java.util.Collections;
@@ -23,7 +25,10 @@ import java.util.Set;
 /** {@code berth down}. */
 public final class DownCommand extends FlaggedCommand {
     private static final Flag CANCEL =
-            Flag.plain("cancel-jobs", "First cancel every job, and wait until they have ended")
+            Flag.plain(
+                            "cancel-jobs",
+                            "First cancel every job, and wait until they have ended. Pods that"
+                                    + " Berth only placed are spared")
                     .withAlias("cancel");
 
     private final Instance instance;
@@ -57,9 +62,21 @@ public final class DownCommand extends FlaggedCommand {
             return ExitStatus.DONE;
         }
         ControllerClient controller = instance.controller(caller);
-        List<Job> jobs =
+        List<Job> active =
                 part.map(hosts -> jobsOn(controller, hosts))
                         .orElseGet(() -> controller.jobs(JobQuery.ACTIVE).jobs());
+        // Such a pod is its author's: Berth did not make it, and cancelling would delete it.
+        List<Job> jobs =
+                active.stream()
+                        .filter(job -> job.spec().label(JobSpec.Label.POD).isEmpty())
+                        .toList();
+        if (jobs.size() < active.size()) {
+            caller.printError(
+                    "berth: leaving "
+                            + Words.count(active.size() - jobs.size(), "pod")
+                            + " to Kubernetes; those not yet placed wait for the next `berth"
+                            + " up`\n");
+        }
         if (arguments.has(CANCEL)) {
             Cancellation.cancelAll(controller, jobs);
             jobs.forEach(job -> controller.awaitEnd(job.mainStep()));

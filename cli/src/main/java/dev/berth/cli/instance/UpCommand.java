@@ -36,6 +36,17 @@ public final class UpCommand extends FlaggedCommand {
     private static final Flag DATABASE =
             Flag.valued(
                     "db", "URL", "Keep the state in PostgreSQL, which other controllers may share");
+    private static final Flag KUBECONFIG =
+            Flag.valued(
+                    "kubeconfig",
+                    "FILE",
+                    "Schedule on this Kubernetes cluster too; in-cluster for the pod's own, none to"
+                            + " undo");
+    private static final Flag NODE_SELECTOR =
+            Flag.valued(
+                    "node-selector",
+                    "SELECTOR",
+                    "Only its nodes with these labels, as for kubectl -l; empty for all");
     private static final Flag NO_JOBS = Flag.plain("no-jobs", "Run no jobs on this machine");
     private static final Flag JOBS = Flag.plain("jobs", "Undo --no-jobs");
 
@@ -52,6 +63,8 @@ public final class UpCommand extends FlaggedCommand {
                                 SYSTEM,
                                 LISTEN,
                                 DATABASE,
+                                KUBECONFIG,
+                                NODE_SELECTOR,
                                 NO_JOBS,
                                 JOBS,
                                 CommonFlags.HELP)),
@@ -66,7 +79,7 @@ public final class UpCommand extends FlaggedCommand {
                 false,
                 new Usage(
                         "berth up [--config FILE | --cluster FILE...] [--system] [--listen ADDRESS]"
-                                + " [--db URL]",
+                                + " [--db URL] [--kubeconfig FILE]",
                         "Start an instance on this machine's hardware",
                         "With --cluster the hosts are emulated, and the jobs are real processes."
                             + " Jobs that an earlier daemon left are taken up again, and so are its"
@@ -79,7 +92,8 @@ public final class UpCommand extends FlaggedCommand {
                 lifecycle,
                 true,
                 new Usage(
-                        "berth reload [--config FILE | --cluster FILE...] [--listen ADDRESS]",
+                        "berth reload [--config FILE | --cluster FILE...] [--listen ADDRESS]"
+                                + " [--kubeconfig FILE]",
                         "Take up a changed configuration or cluster file",
                         "The files are checked first. The daemon then starts again; jobs and leases"
                                 + " go on.",
@@ -97,7 +111,7 @@ public final class UpCommand extends FlaggedCommand {
             }
             caller.requireOwnProcess();
         }
-        Lifecycle.Standing standing = standing(arguments);
+        Lifecycle.Standing standing = standing(caller, arguments);
         if (!standing.equals(Lifecycle.Standing.UNCHANGED)) {
             caller.requireOwnProcess();
         }
@@ -119,7 +133,7 @@ public final class UpCommand extends FlaggedCommand {
         return ExitStatus.DONE;
     }
 
-    private static Lifecycle.Standing standing(Arguments arguments) {
+    private static Lifecycle.Standing standing(Caller caller, Arguments arguments) {
         if (arguments.has(JOBS) && arguments.has(NO_JOBS)) {
             throw new BadInputException("give --jobs or --no-jobs, not both");
         }
@@ -135,7 +149,26 @@ public final class UpCommand extends FlaggedCommand {
                 database,
                 arguments.has(JOBS) || arguments.has(NO_JOBS)
                         ? Optional.of(arguments.has(JOBS))
-                        : Optional.empty());
+                        : Optional.empty(),
+                arguments.value(KUBECONFIG).map(text -> kubeconfig(caller, text)),
+                arguments.value(NODE_SELECTOR).map(String::strip));
+    }
+
+    /** The daemon reads the file at each start, from a folder of its own. */
+    private static String kubeconfig(Caller caller, String text) {
+        if (text.isBlank()) {
+            throw new BadInputException(
+                    "--kubeconfig takes a file such as ~/.kube/config, or in-cluster, or none");
+        } else if (text.equals("none")) {
+            return "";
+        } else if (text.equals(Lifecycle.Standing.IN_CLUSTER) || text.startsWith("/")) {
+            return text;
+        }
+        // Shells leave the tilde in --kubeconfig=~/file as it is.
+        String home = caller.environment().getOrDefault("HOME", "");
+        return text.startsWith("~/") && home.startsWith("/")
+                ? home + text.substring(1)
+                : caller.directory() + "/" + text.replaceFirst("^\\./", "");
     }
 
     static String address(String text) {
