@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
+import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -320,6 +321,12 @@ final class Api {
 
     /** What is not there counts as deleted. */
     private void delete(String path, DeleteOptionsBuilder options) throws InterruptedException {
-        call(() -> client.raw(path, "DELETE", options.build()));
+        try {
+            call(() -> client.raw(path, "DELETE", options.build()));
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw failure;
+            }
+        }
     }
 }

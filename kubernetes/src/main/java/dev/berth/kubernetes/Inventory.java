@@ -12,6 +12,7 @@ import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Member;
+import dev.berth.scheduler.Nodes;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -217,12 +218,7 @@ final class Inventory {
                                         .sorted()
                                         .findFirst()
                                         .ifPresent(
-                                                claim ->
-                                                        outages.add(
-                                                                new Outage(
-                                                                        device,
-                                                                        "in use by claim "
-                                                                                + claim))));
+                                                claim -> outages.add(Nodes.inUse(device, claim))));
         Size all = node.allocatable();
         return new Input.NodeReport(
                 node.host(),

@@ -5,6 +5,7 @@ import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.FeatureExpression;
 import dev.berth.placement.request.Origin;
 import dev.berth.placement.request.Requirement;
+import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.ledger.Holder;
 
@@ -23,6 +24,7 @@ public final class Nodes {
     /** The feature of a node with a taint that batch jobs do not tolerate. */
     public static final String TAINTED = "tainted";
 
+    private static final String IN_USE = "in use by claim ";
     private static final Clause UNTAINTED =
             new Clause(
                     new Requirement.Features(FeatureExpression.not(FeatureExpression.has(TAINTED))),
@@ -110,5 +112,17 @@ public final class Nodes {
                 : Optional.of(
                         "Kubernetes gives a pod whole devices; ask for --gpus=1, or for a MIG slice"
                                 + " by its type");
+    }
+
+    /**
+     * A device that a claim has outside the ledger. Nothing is wrong with it, but no job can have
+     * it.
+     */
+    public static Outage inUse(String device, String claim) {
+        return new Outage(device, IN_USE + claim);
+    }
+
+    public static boolean isUse(Outage outage) {
+        return !outage.isWholeHost() && outage.reason().startsWith(IN_USE);
     }
 }

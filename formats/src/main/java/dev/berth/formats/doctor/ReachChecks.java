@@ -16,6 +16,7 @@ import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Outage;
+import dev.berth.scheduler.Nodes;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -96,7 +97,7 @@ final class ReachChecks {
         for (Outage outage : host.outages()) {
             if (outage.isWholeHost()) {
                 outage(host, "The host is", outage.reason());
-            } else if (!outage.reason().equals(SlurmImporter.UNCOUNTED)) {
+            } else if (!outage.reason().equals(SlurmImporter.UNCOUNTED) && !Nodes.isUse(outage)) {
                 devices.computeIfAbsent(outage.reason(), _ -> new ArrayList<>())
                         .add(outage.device());
             }

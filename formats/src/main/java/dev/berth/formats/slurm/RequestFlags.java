@@ -132,6 +132,8 @@ public final class RequestFlags {
         }
         return join(
                 holding(suggestion.request().clauses()).stream()
+                        // The site adds its own again.
+                        .filter(clause -> clause.origin().source() != Origin.Source.SITE)
                         .map(clause -> respelt.getOrDefault(clause, print(clause)))
                         .toList());
     }

@@ -150,7 +150,11 @@ final class Vocabulary {
         return unknown;
     }
 
+    /** That no host has a feature is never why one without it cannot be found. */
     private static Stream<String> named(FeatureExpression expression) {
+        if (expression.operator() == FeatureExpression.Operator.NOT) {
+            return Stream.empty();
+        }
         return expression.operator() == FeatureExpression.Operator.HAS
                 ? Stream.of(expression.feature())
                 : expression.operands().stream().flatMap(Vocabulary::named);
