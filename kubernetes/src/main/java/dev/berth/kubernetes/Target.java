@@ -19,6 +19,8 @@ import java.net.HttpURLConnection;
 import java.nio.file.Path;
 import java.util.List;
 
+import javax.net.ssl.SSLHandshakeException;
+
 /**
  * A Kubernetes cluster, and which of its nodes are Berth's to use.
  *
@@ -76,15 +78,23 @@ public record Target(Path kubeconfig, String nodeSelector) {
                                                 + words
                                                 + ". packaging/kubernetes has the roles that Berth"
                                                 + " needs";
-                                default ->
-                                        Throwables.getCausalChain(failure).stream()
-                                                        .anyMatch(
-                                                                ConnectException.class::isInstance)
-                                                ? " cannot be reached; check that it is up, and the"
-                                                        + " kubeconfig's server"
-                                                : " does not answer: " + words;
+                                default -> silence(failure);
                             });
         }
+    }
+
+    private static String silence(KubernetesClientException failure) {
+        for (Throwable cause : Throwables.getCausalChain(failure)) {
+            if (cause instanceof ConnectException) {
+                return " cannot be reached; check that it is up, and the kubeconfig's server";
+            }
+            if (cause instanceof SSLHandshakeException) {
+                return " is not trusted; check the kubeconfig's certificate-authority ("
+                        + Failures.words(failure)
+                        + ")";
+            }
+        }
+        return " does not answer: " + Failures.words(failure);
     }
 
     /** The client's namespace is the one for batch jobs. */

@@ -106,6 +106,10 @@ public final class Nodes {
                     "partition "
                             + PARTITION
                             + " runs batch jobs in containers; use sbatch --container-image=IMAGE");
+        } else if (!spec.program().setup().image().startsWith("docker://")) {
+            return Optional.of(
+                    "Kubernetes runs only images from a registry, not files; name one as in"
+                            + " --container-image=ubuntu:24.04");
         }
         return spec.request().all(Requirement.Share.class).isEmpty()
                 ? Optional.empty()

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 class NodesTest {
     private static final Requirement THERE =
             new Names(Names.Selector.PARTITIONS, List.of(Nodes.PARTITION));
-    private static final Program CONTAINED = Rig.SCRIPT.withSetup(Setup.NONE.in("ubuntu"));
+    private static final Program CONTAINED = Rig.SCRIPT.withSetup(Setup.NONE.in("docker://ubuntu"));
     private static final Host NODE = host("node", 4, 2);
 
     private Rig rig = new Rig(host("own", 1, 0));
@@ -129,6 +129,12 @@ class NodesTest {
                                                 0,
                                                 THERE)),
                                 new Input.Submit(Rig.USER, Rig.spec(CONTAINED, 0, THERE, share)),
+                                new Input.Submit(
+                                        Rig.USER,
+                                        Rig.spec(
+                                                Rig.SCRIPT.withSetup(Setup.NONE.in("./train.sif")),
+                                                0,
+                                                THERE)),
                                 new Input.StartStep(
                                         job, Rig.stepSpec(StepSpec.Sharing.OVERLAP, 0))))
                 .extracting(input -> ((Reply.Refused) rig.send(input)).reason())

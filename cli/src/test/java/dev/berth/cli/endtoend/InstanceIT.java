@@ -132,4 +132,21 @@ final class InstanceIT {
         assertThat(lab.awaitEnd(running)).isEqualTo("COMPLETED|0:0");
         assertThat(lab.output("sinfo -h -o %D")).isEqualTo("3");
     }
+
+    @Test
+    void aWrongKubeconfigIsNotRememberedAndNoneLoadsNoClient() {
+        lab.write("wrong", "hello: world\n");
+        Lab.Result result = lab.run("berth up --kubeconfig=wrong");
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.error()).contains("/wrong: this is not a kubeconfig");
+
+        Lab.Result plain =
+                lab.run("BERTH_JAVA_OPTIONS=-Xlog:class+load:file=$PWD/%p.classes berth up");
+        assertThat(plain.error()).contains("started").doesNotContain("kubeconfig");
+        assertThat(
+                        lab.output(
+                                "cat *.classes | grep -c -e ' dev.berth.cli.daemon.Reign ' -e '"
+                                        + " io.fabric8' -e ' dev.cel'"))
+                .isEqualTo("1");
+    }
 }
