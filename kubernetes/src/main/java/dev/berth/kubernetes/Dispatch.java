@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -41,6 +42,7 @@ final class Dispatch implements AutoCloseable {
     private final ExecutorService threads =
             Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("kubernetes").factory());
     private final Map<StepId, Run> runs = new ConcurrentHashMap<>();
+    private final Set<StepId> begun = ConcurrentHashMap.newKeySet();
     private final Chore telling =
             new Chore("tell the scheduler of Kubernetes", Duration.ofMillis(20), SECOND);
     private final Chore sweeping =
@@ -204,17 +206,21 @@ final class Dispatch implements AutoCloseable {
     }
 
     private void begin(Job job, List<String> nodes) {
-        Run run = Owners.podUid(job).isEmpty() ? new BatchRun(parts, job) : new PodRun(parts, job);
-        if (runs.putIfAbsent(job.mainStep(), run) == null) {
+        StepId step = job.mainStep();
+        boolean isBatch = Owners.podUid(job).isEmpty();
+        if (begun.add(step)) {
             spawn(
                     () -> {
                         try {
+                            Run run = isBatch ? new BatchRun(parts, job) : new PodRun(parts, job);
+                            runs.put(step, run);
                             run.run();
                         } finally {
-                            runs.remove(job.mainStep());
+                            runs.remove(step);
+                            begun.remove(step);
                             nodes.forEach(parts.inventory()::useChanged);
                             telling.ask();
-                            if (run instanceof BatchRun) {
+                            if (isBatch) {
                                 sweeping.ask();
                             }
                         }

@@ -2,6 +2,7 @@ package dev.berth.kubernetes;
 
 import dev.berth.kubernetes.batch.PodEnds;
 import dev.berth.placement.view.HostPlacement;
+import dev.berth.scheduler.Input;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Report;
@@ -56,11 +57,15 @@ final class PodRun extends Run {
     }
 
     private Optional<Report> start(Job job, Pod pod) throws InterruptedException {
-        if (!(new PodReader(parts.mirror(), parts.inventory().stock()).read(pod)
-                instanceof PodReader.Ready ready)) {
-            withdraw(job, job.spec().request(), "its pod or its claims changed");
-            return Optional.empty();
+        switch (new PodReader(parts.mirror(), parts.inventory().stock()).read(pod)) {
+            case PodReader.Ready ready -> bind(job, pod, ready);
+            case PodReader.Unmet(String reason) ->
+                    desk.send(new Input.Fail(job.id(), reason)).join();
         }
+        return Optional.empty();
+    }
+
+    private void bind(Job job, Pod pod, PodReader.Ready ready) throws InterruptedException {
         try {
             if (ready.ruledOut().containsKey(part.host())
                     || (ready.own().isEmpty()
@@ -95,7 +100,6 @@ final class PodRun extends Run {
             }
             withdraw(job, ready.request(), "Kubernetes refused: " + Failures.words(failure));
         }
-        return Optional.empty();
     }
 
     private Optional<Report> abandon(Job job, Step step, Pod pod) throws InterruptedException {
@@ -110,10 +114,14 @@ final class PodRun extends Run {
             parts.api().delete(pod);
             return Optional.empty();
         } else if (!pod.isMarkedForDeletion()) {
+            String note = outcome.get().note();
             parts.api()
                     .holdBack(
                             pod,
-                            "later: It is placed again, since " + outcome.get().note() + ".",
+                            outcome.get().state() == State.FAILED
+                                    ? note
+                                    : "later: It is placed again"
+                                            + (note.isEmpty() ? "." : ", since " + note + "."),
                             desk.now());
         }
         parts.api().release(uid);

@@ -10,6 +10,7 @@ import dev.berth.scheduler.Setting;
 import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Report;
+import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 
@@ -20,6 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -34,6 +36,7 @@ abstract sealed class Run permits PodRun, BatchRun {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
     private static final Duration BETWEEN_TURNS = Duration.ofSeconds(3);
     private static final Duration FIRST_RETRY = Duration.ofMillis(20);
+    private static final Duration FIRST_HOLD = Duration.ofMillis(100);
     private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
 
     final Parts parts;
@@ -108,8 +111,20 @@ abstract sealed class Run permits PodRun, BatchRun {
     final void withdraw(Job job, Request request, String why) throws InterruptedException {
         LOG.info("Job {} is placed again: {}", job.id(), why);
         // An obstacle that the scheduler cannot see would otherwise have it spin.
-        long held = Math.min(LONGEST_HOLD.toMillis(), 100L << Math.min(job.attempt(), 10));
-        var _ = news.tryAcquire(job.attempt() == 0 ? 0 : held, TimeUnit.MILLISECONDS);
+        Instant until =
+                desk.now()
+                        .plus(
+                                Comparators.min(
+                                        FIRST_HOLD.multipliedBy(
+                                                (1L << Math.min(job.attempt(), 10)) - 1),
+                                        LONGEST_HOLD));
+        while (desk.now().isBefore(until)
+                && desk.state()
+                        .step(id)
+                        .filter(step -> step.state() == State.RUNNING)
+                        .isPresent()) {
+            Thread.sleep(FIRST_HOLD);
+        }
         job.placement().orElseThrow().hostNames().forEach(parts.inventory()::useChanged);
         parts.inventory().tell();
         desk.send(new Input.Withdraw(id, request, why)).join();

@@ -17,6 +17,7 @@ import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.view.Outage;
+import dev.berth.scheduler.Nodes;
 
 import java.util.List;
 import java.util.Set;
@@ -105,6 +106,9 @@ final class Remarks {
                 outage.isWholeHost()
                         ? Words.hosts(hosts, "is", "are")
                         : Texts.printable(outage.device()) + " on " + Words.hosts(hosts) + " is";
+        if (Nodes.isUse(outage)) {
+            return subject + " " + Texts.shorten(outage.reason()) + ".";
+        }
         String reason =
                 outage.reason().isEmpty() ? "" : " (" + Texts.shorten(outage.reason()) + ")";
         return isDenial(outage)
