@@ -198,6 +198,11 @@ public final class PodEnds {
     }
 
     private static Instant ended(Pod pod, Instant now) {
+        if (pod.isMarkedForDeletion()) {
+            // In whole seconds of the node's clock, it could seem to have ended before its time
+            // limit.
+            return now;
+        }
         return ends(pod.getStatus())
                 .flatMap(end -> time(end.getFinishedAt()).stream())
                 .max(Comparator.naturalOrder())

@@ -139,4 +139,19 @@ class PodEndsTest {
         assertThat(PodEnds.stuck(pod, START.plusSeconds(seconds)))
                 .contains("its container cannot start: " + reason + " (why)");
     }
+
+    @Test
+    void aPodThatWasStoppedEndsWhenThatIsSeen() {
+        Pod pod =
+                pod(
+                        NEVER,
+                        "phase: Failed, "
+                                + state(
+                                        "terminated: {exitCode: 143, finishedAt: '"
+                                                + START
+                                                + "'}"));
+        assertThat(PodEnds.of(pod, 0, NOW).orElseThrow().ended()).isEqualTo(START);
+        pod.getMetadata().setDeletionTimestamp(NOW.toString());
+        assertThat(PodEnds.of(pod, 0, NOW).orElseThrow().ended()).isEqualTo(NOW);
+    }
 }
