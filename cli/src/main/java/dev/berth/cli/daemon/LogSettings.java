@@ -40,6 +40,8 @@ public final class LogSettings extends ContextAwareBase implements Configurator 
         appender.start();
         ch.qos.logback.classic.Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(Level.INFO);
+        // In an outage it prints a stack trace for each try. The bridge says so in one line.
+        loggers.getLogger("io.fabric8").setLevel(Level.ERROR);
         root.addAppender(appender);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
