@@ -208,6 +208,7 @@ _toolchain_conda_command() {
     compiler) REPLY+=(gcc) ;;
     mpich) REPLY+=(mpich) ;;
     postgres) REPLY+=(postgresql) ;;
+    kubernetes) REPLY+=(kubernetes-server=1.34 kubernetes-client=1.34 etcd) ;;
     clients) REPLY+=(python=3.12 submitit=1.5 dask-jobqueue=0.9) ;;
   esac
 }
