@@ -10,6 +10,8 @@ import dev.berth.placement.request.DevicePredicates;
 import dev.berth.scheduler.Action;
 import dev.berth.scheduler.Event;
 
+import io.fabric8.kubernetes.client.KubernetesClient;
+
 import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
@@ -41,10 +43,10 @@ public final class Bridge implements Platform {
 
     @Override
     public void start(Desk desk) {
-        // The first claim would otherwise wait a second for CEL's classes.
+        KubernetesClient client = target.connect();
         Thread.ofPlatform()
                 .daemon()
-                .start(() -> predicates(DevicePredicates.NONE).compile("cel", "true"));
+                .start(() -> Rehearsal.run(client.getKubernetesSerialization()));
         Registry registry = desk.registry();
         var _ =
                 registry.putIfAbsent(
@@ -54,7 +56,7 @@ public final class Bridge implements Platform {
         Dispatch started =
                 new Dispatch(
                         desk,
-                        target.connect(),
+                        client,
                         target.nodeSelector(),
                         registry.get(REGISTRY_KIND, INSTANCE).orElseThrow().toStringUtf8());
         dispatch = started;

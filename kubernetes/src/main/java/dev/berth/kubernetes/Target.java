@@ -2,16 +2,21 @@ package dev.berth.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.google.common.base.Throwables;
 
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.text.Texts;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+
+import tools.jackson.databind.json.JsonMapper;
 
 import java.io.IOException;
 import java.net.ConnectException;
@@ -112,11 +117,27 @@ public record Target(Path kubeconfig, String nodeSelector) {
         config.setRequestRetryBackoffLimit(0);
         config.setWatchReconnectInterval(FIRST_RECONNECT_MILLIS);
         try {
-            return new KubernetesClientBuilder().withConfig(config).build();
+            return new KubernetesClientBuilder()
+                    .withKubernetesSerialization(serialization())
+                    .withConfig(config)
+                    .build();
         } catch (RuntimeException failure) {
             throw new BadInputException(
                     "the kubeconfig's server, certificate or key cannot be used: "
                             + Failures.words(failure));
         }
+    }
+
+    /**
+     * Who wrote each field is most of an object. The server keeps that when a write leaves it out.
+     */
+    static KubernetesSerialization serialization() {
+        var skipped = JsonIgnoreProperties.Value.forIgnoredProperties("managedFields");
+        return new KubernetesSerialization(
+                JsonMapper.builder()
+                        .withConfigOverride(
+                                ObjectMeta.class, override -> override.setIgnorals(skipped))
+                        .build(),
+                true);
     }
 }

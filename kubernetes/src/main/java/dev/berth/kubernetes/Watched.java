@@ -1,7 +1,6 @@
 package dev.berth.kubernetes;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -45,16 +44,6 @@ final class Watched<T extends HasMetadata> implements AutoCloseable {
                         .removeNamespaceIndex()
                         .itemStore(
                                 new BasicItemStore<T>(Cache::metaNamespaceKeyFunc) {
-                                    @Override
-                                    public @Nullable T put(String key, T object) {
-                                        // They are half of an object's size, and tell only who
-                                        // chose a waiting pod's priority class.
-                                        if (!(object instanceof Pod pod && Pods.awaitsBerth(pod))) {
-                                            object.getMetadata().setManagedFields(List.of());
-                                        }
-                                        return super.put(key, object);
-                                    }
-
                                     @Override
                                     public @Nullable T remove(String key) {
                                         Optional.ofNullable(get(key)).ifPresent(whenRemoved);
