@@ -29,14 +29,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
  * Every write that Berth makes. Each names the version or the uid that it was decided on, so the
  * server refuses it if that is out of date. Thread-safe.
  */
-final class Api {
+final class Api implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Api.class);
 
     /**
@@ -46,10 +50,20 @@ final class Api {
 
     private static final int MAX_IN_FLIGHT = 16;
     private static final int MAX_MESSAGE = 1024;
+    private static final int MAX_UNANNOUNCED = 10_000;
 
     private final KubernetesClient client;
     private final Mirror mirror;
     private final Semaphore inFlight = new Semaphore(MAX_IN_FLIGHT, true);
+    private final ExecutorService announcer =
+            new ThreadPoolExecutor(
+                    1,
+                    1,
+                    0,
+                    TimeUnit.SECONDS,
+                    new LinkedBlockingQueue<>(MAX_UNANNOUNCED),
+                    Thread.ofVirtual().name("kubernetes").factory(),
+                    new ThreadPoolExecutor.DiscardOldestPolicy());
 
     Api(KubernetesClient client, Mirror mirror) {
         this.client = client;
@@ -233,8 +247,20 @@ final class Api {
                         .anyMatch(condition -> shortened(why).equals(condition.getMessage()));
     }
 
+    /** Records a binding later. They go one at a time, so that other pods' writes come first. */
+    void announce(Pod pod, String message, Instant now) {
+        announcer.execute(
+                () -> {
+                    try {
+                        record(pod, "Normal", "Scheduled", message, now);
+                    } catch (InterruptedException _) {
+                        // The controller is stopping.
+                    }
+                });
+    }
+
     /** An event is only news, so one that cannot be made holds nothing up. */
-    void record(Pod pod, String type, String reason, String message, Instant now)
+    private void record(Pod pod, String type, String reason, String message, Instant now)
             throws InterruptedException {
         String name = pod.getMetadata().getName();
         String namespace = pod.getMetadata().getNamespace();
@@ -328,5 +354,11 @@ final class Api {
                 throw failure;
             }
         }
+    }
+
+    @Override
+    public void close() {
+        announcer.shutdownNow();
+        client.close();
     }
 }

@@ -247,7 +247,7 @@ final class Dispatch implements AutoCloseable {
     public void close() {
         threads.shutdownNow();
         parts.mirror().close();
-        parts.api().client().close();
+        parts.api().close();
         MoreExecutors.shutdownAndAwaitTermination(threads, BETWEEN_RETRIES);
     }
 }

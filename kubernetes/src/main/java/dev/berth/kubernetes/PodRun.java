@@ -80,10 +80,8 @@ final class PodRun extends Run {
             parts.api().bind(pod, part.host());
             String devices = String.join(", ", part.resources().devices());
             parts.api()
-                    .record(
+                    .announce(
                             pod,
-                            "Normal",
-                            "Scheduled",
                             "Job "
                                     + job.id()
                                     + " has "

@@ -59,6 +59,18 @@ abstract class KubernetesPodCases {
         assertThat(lab.output("squeue -h -o '%j %u %P %T %N'"))
                 .isEqualTo("train kube/default kubernetes RUNNING a");
         assertThat(kube.pod("foreign").getSpec().getNodeName()).isNull();
+        Kube.await(
+                "the event",
+                () ->
+                        kube.client
+                                        .v1()
+                                        .events()
+                                        .withField("involvedObject.name", "train")
+                                        .withField("reason", "Scheduled")
+                                        .list()
+                                        .getItems()
+                                        .size()
+                                == 1);
     }
 
     @Test
