@@ -33,7 +33,7 @@ rules:
   # A cancelled, preempted or overdue job's pod is deleted.
   - apiGroups: [""]
     resources: [pods]
-    verbs: [get, list, watch, delete]
+    verbs: [list, watch, delete]
   - apiGroups: [""]
     resources: [pods/binding, events]
     verbs: [create]
@@ -47,7 +47,7 @@ rules:
   # The update adds and removes a finalizer.
   - apiGroups: [resource.k8s.io]
     resources: [resourceclaims]
-    verbs: [get, list, watch, update]
+    verbs: [list, watch, update]
   # From Kubernetes 1.36, writing an allocation takes the second as well.
   - apiGroups: [resource.k8s.io]
     resources: [resourceclaims/status, resourceclaims/binding]
