@@ -48,7 +48,7 @@ final class CrowdingTest extends ControllerRig {
                 described(
                         """
                         hosts: [{name: a, sockets: 1, cores_per_socket: 1, threads_per_core: 1, memory: 1G}]
-                        settings: {jobs_per_user: 12, max_jobs: 14, requests_per_second: 5}
+                        settings: {jobs_per_user: 12, max_jobs: 14, calls_per_second: 5}
                         """));
     }
 

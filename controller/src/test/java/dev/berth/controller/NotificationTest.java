@@ -185,15 +185,15 @@ final class NotificationTest extends ControllerRig {
                     .endsWith(
                             """
                             "event":"job.ended","time":"2030-01-01T00:01:01Z","text":"job 1 has ended: FAILED",\
-                            "job":{"id":1,"name":"a \\"name\\"","user":"owner","state":"FAILED","attempt":0,\
-                            "hosts":["a"],"start":"2030-01-01T00:00:00Z","end":"2030-01-01T00:01:01Z",\
+                            "job":{"id":1,"name":"a \\"name\\"","user":"owner","state":"failed","attempt":0,\
+                            "hosts":[{"name":"a"}],"started":"2030-01-01T00:00:00Z","ended":"2030-01-01T00:01:01Z",\
                             "exit_code":3,"signal":0}}\
                             """);
             assertThat(web.next().body())
                     .endsWith(
                             """
                             "event":"lease.booked","time":"2030-01-01T00:01:01Z","text":"lease mine is booked",\
-                            "lease":{"id":1,"name":"mine","user":"owner","state":"BOOKED","hosts":["a"],\
+                            "lease":{"id":1,"name":"mine","user":"owner","state":"booked","hosts":[{"name":"a"}],\
                             "start":"2030-01-01T00:01:01Z","end":"2030-01-01T01:01:01Z"}}\
                             """);
         }

@@ -66,7 +66,7 @@ public record Setting<T>(String name, Kind kind, Function<String, T> reader, T f
     public static final Setting<String> TRUSTED_HOSTS = text("trusted_hosts", Kind.HOSTS, "");
     public static final Setting<Long> MAX_JOBS = number("max_jobs", 1_000_000);
     public static final Setting<Long> JOBS_PER_USER = number("jobs_per_user", 200_000);
-    public static final Setting<Long> CALLS_PER_SECOND = number("requests_per_second", 2000);
+    public static final Setting<Long> CALLS_PER_SECOND = number("calls_per_second", 2000);
     public static final Setting<Boolean> CONFINEMENT =
             new Setting<>("confinement", Kind.SWITCH, Boolean::valueOf, true);
 

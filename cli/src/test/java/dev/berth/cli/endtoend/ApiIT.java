@@ -114,7 +114,9 @@ final class ApiIT {
                                                 smart + " --within=7h --wait"))
                                 .text("place_in_line"))
                 .isEqualTo("1");
-        assertThat(api.call(200, "PATCH", "/leases/first", "{\"time\": \"+2h\"}").text("seconds"))
+        assertThat(
+                        api.call(200, "PATCH", "/leases/first", "{\"time\": \"+2h\"}")
+                                .text("length_seconds"))
                 .isEqualTo("28800");
         assertThat(api.get("/leases/first")).isEqualTo(printed("berth lease show first"));
         assertThat(api.get("/leases")).isEqualTo(printed("berth lease list"));

@@ -131,7 +131,10 @@ final class LeasesIT {
         assertThat(lab.awaitEnd(job)).isEqualTo("COMPLETED|0:0");
         job = lab.output("berth lease shell third berth submit --gres=gpu:A30:1 true");
         assertThat(lab.awaitEnd(job)).isEqualTo("COMPLETED|0:0");
-        assertThat(value(lab.output("berth lease renew third --time=+30m --json"), "seconds"))
+        assertThat(
+                        value(
+                                lab.output("berth lease renew third --time=+30m --json"),
+                                "length_seconds"))
                 .isEqualTo("5400");
         assertThat(lab.output("berth lease list --all"))
                 .containsPattern("first +ended")

@@ -1,6 +1,8 @@
 package dev.berth.controller.notify;
 
-import dev.berth.formats.slurm.report.SlurmState;
+import dev.berth.formats.answer.JobText;
+import dev.berth.formats.lease.LeaseText;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.scheduler.Notice;
 import dev.berth.scheduler.job.Job;
@@ -10,9 +12,10 @@ import dev.berth.scheduler.lease.Lease;
 import tools.jackson.core.JsonGenerator;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 
-/** The body that a webhook gets. Its keys are public: add to them, but change none. */
+/** The body that a webhook gets. Jobs and leases have the keys and words of {@code --json}. */
 final class NoticeJson {
     private NoticeJson() {}
 
@@ -37,15 +40,17 @@ final class NoticeJson {
         json.writeNumberProperty("id", job.id());
         json.writeStringProperty("name", job.spec().name());
         json.writeStringProperty("user", job.user().name());
-        json.writeStringProperty("state", SlurmState.of(job.state()).name());
+        json.writeStringProperty("state", JobText.word(job.state()));
         json.writeNumberProperty("attempt", job.attempt());
         unlessEmpty(json, "project", job.spec().label(JobSpec.Label.ACCOUNT));
         unlessEmpty(json, "lease", job.spec().lease());
-        JsonWriter.strings(json, "hosts", Words.hosts(job));
+        hosts(json, Words.hosts(job));
         job.progress()
                 .started()
-                .ifPresent(time -> json.writeStringProperty("start", time.toString()));
-        job.progress().ended().ifPresent(time -> json.writeStringProperty("end", time.toString()));
+                .ifPresent(time -> json.writeStringProperty("started", time.toString()));
+        job.progress()
+                .ended()
+                .ifPresent(time -> json.writeStringProperty("ended", time.toString()));
         job.progress()
                 .outcome()
                 .ifPresent(
@@ -57,12 +62,9 @@ final class NoticeJson {
         job.part()
                 .ifPresent(
                         part -> {
-                            json.writeObjectPropertyStart("array");
-                            json.writeNumberProperty("id", part.array());
-                            json.writeNumberProperty("index", part.indices().first());
-                            json.writeNumberProperty("count", part.indices().size());
-                            json.writeBooleanProperty("finished", lastOfArray);
-                            json.writeEndObject();
+                            json.writeNumberProperty("array", part.array());
+                            json.writeStringProperty("indices", ArrayText.print(part.indices()));
+                            json.writeBooleanProperty("array_ended", lastOfArray);
                         });
         json.writeEndObject();
     }
@@ -72,9 +74,9 @@ final class NoticeJson {
         json.writeNumberProperty("id", lease.id());
         json.writeStringProperty("name", lease.name());
         json.writeStringProperty("user", lease.owner().name());
-        json.writeStringProperty("state", lease.phase().name());
+        json.writeStringProperty("state", LeaseText.state(lease));
         unlessEmpty(json, "project", lease.spec().project());
-        JsonWriter.strings(json, "hosts", Words.hosts(lease));
+        hosts(json, Words.hosts(lease));
         lease.slot()
                 .ifPresent(
                         slot -> {
@@ -83,6 +85,10 @@ final class NoticeJson {
                         });
         unlessEmpty(json, "note", detail);
         json.writeEndObject();
+    }
+
+    private static void hosts(JsonGenerator json, List<String> names) {
+        JsonWriter.objects(json, "hosts", names, name -> json.writeStringProperty("name", name));
     }
 
     private static String word(Notice.Kind kind) {

@@ -96,7 +96,7 @@ public final class AnswerJson {
         cpus(json, resources.cpus(), nameless);
         json.writeNumberProperty("memory_mib", resources.memoryMib());
         if (resources.memoryMib() > 0 && !nameless) {
-            json.writeObjectPropertyStart("memory_mib_by_node");
+            json.writeObjectPropertyStart("memory_mib_by_numa_node");
             resources
                     .memoryByNode()
                     .forEach((node, mib) -> json.writeNumberProperty(node.toString(), mib));
@@ -123,7 +123,7 @@ public final class AnswerJson {
             ids(json, "affinity", task.affinity());
         }
         if (!nameless && !task.memoryNodes().isEmpty()) {
-            ids(json, "memory_nodes", task.memoryNodes());
+            ids(json, "numa_nodes", task.memoryNodes());
         }
     }
 

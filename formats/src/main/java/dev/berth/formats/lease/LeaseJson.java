@@ -111,10 +111,10 @@ public record LeaseJson(ClusterView view, ZoneId zone) {
                     .ifPresent(
                             last -> json.writeStringProperty("start_by", Moments.iso(last, zone)));
         }
-        json.writeNumberProperty("seconds", spec.timing().length().toSeconds());
-        json.writeStringProperty("owner", lease.owner().name());
+        json.writeNumberProperty("length_seconds", spec.timing().length().toSeconds());
+        json.writeStringProperty("user", lease.owner().name());
         JsonWriter.strings(json, "users", spec.users());
-        json.writeStringProperty("account", spec.project());
+        json.writeStringProperty("project", spec.project());
         json.writeStringProperty("created", Moments.iso(lease.created(), zone));
         json.writeBooleanProperty("maintenance", spec.maintenance());
         json.writeBooleanProperty("impaired", LeaseText.isImpaired(lease));

@@ -241,7 +241,7 @@ class AnswerTextTest {
         assertThat(AnswerJson.write(assessment).replace('"', '\''))
                 .isEqualTo(
                         "{'verdict':'now','notes':[],'hosts':[{'name':'a1','cpus':[0,1,2,3],'memory_mib':1024,"
-                            + "'memory_mib_by_node':{'0':1024},'devices':['gpu0','gpu1'],"
+                            + "'memory_mib_by_numa_node':{'0':1024},'devices':['gpu0','gpu1'],"
                             + "'tasks':[{'rank':0,'cpus':[0,1,2,3],'devices':['gpu0','gpu1']}]}]}");
         assertThat(AnswerJson.write(assess(LAB, "--gpu-share=10G"))).contains("\"share\":0.25");
     }

@@ -255,7 +255,7 @@ components:
         cpus: *ids
         cpu_count: *counted
         memory_mib: *whole
-        memory_mib_by_node: {type: object, additionalProperties: *whole}
+        memory_mib_by_numa_node: {type: object, additionalProperties: *whole}
         disk_mib: *whole
         devices: *texts
         share: {type: number, description: The fraction of the card that is shared}
@@ -264,7 +264,7 @@ components:
           items:
             type: object
             required: [rank, cpus, devices]
-            properties: {rank: *whole, cpus: *ids, cpu_count: *counted, devices: *texts, affinity: *ids, memory_nodes: *ids}
+            properties: {rank: *whole, cpus: *ids, cpu_count: *counted, devices: *texts, affinity: *ids, numa_nodes: *ids}
     Job:
       type: object
       required: [id, name, user, state, flags, hosts, submitted, elapsed_seconds]
@@ -330,7 +330,7 @@ components:
         later: {$ref: "#/components/schemas/Slot", description: The first slot after the window}
     Lease:
       type: object
-      required: [name, state, start, end, hosts, seconds, owner, users, account, created, maintenance, impaired, note, parts]
+      required: [name, state, start, end, hosts, length_seconds, user, users, project, created, maintenance, impaired, note, parts]
       properties:
         name: *text
         state: {type: string, enum: [waiting, booked, active, clearing, ended]}
@@ -339,10 +339,10 @@ components:
         hosts: *parts
         place_in_line: *whole
         start_by: *time
-        seconds: *whole
-        owner: *text
+        length_seconds: *whole
+        user: {type: string, description: Its owner}
         users: *texts
-        account: *text
+        project: *text
         created: *time
         maintenance: {type: boolean}
         impaired: {type: boolean, description: Some of its hardware is out of service}
