@@ -9,7 +9,7 @@ mount -t cgroup2 none /sys/fs/cgroup
 hostname guest
 echo '127.0.0.1 localhost guest' >/etc/hosts
 echo 'root:x:0:0::/:/bin/sh' >/etc/passwd
-export PATH=/opt/berth/bin:/bin BERTH_HOME=/tmp/home BERTH_NVML_LIBRARY=/opt/nvml.so
+export PATH=/opt/berth/compat/bin:/bin BERTH_HOME=/tmp/home BERTH_NVML_LIBRARY=/opt/nvml.so
 cd /tmp
 
 # Three cards, whose major number no driver has.

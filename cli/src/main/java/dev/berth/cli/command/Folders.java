@@ -7,8 +7,17 @@ package dev.berth.cli.command;
  * @param systemHome that of the machine's system instance; empty if there is none
  */
 public record Folders(String installation, String home, String systemHome) {
-    /** The folder that has every command by its own name. */
+    /** The folder that has every command by its own name, Slurm's and HTCondor's too. */
     public String commands() {
-        return installation + "/bin";
+        return commandsOf(installation);
+    }
+
+    public static String commandsOf(String installation) {
+        return installation + "/compat/bin";
+    }
+
+    /** The man pages and completion of those commands. Only a package has this folder. */
+    public String manuals() {
+        return installation + "/compat/share";
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 
 import dev.berth.agent.system.NameService;
+import dev.berth.cli.command.Folders;
 import dev.berth.controller.Audience;
 import dev.berth.formats.slurm.job.Submitter;
 import dev.berth.portal.web.Backend;
@@ -68,7 +69,7 @@ final class PortalBackend implements Backend {
                 USUAL_UMASK,
                 Map.of(),
                 hostName(),
-                System.getProperty("berth.installation") + "/bin",
+                Folders.commandsOf(System.getProperty("berth.installation")),
                 zone);
     }
 

@@ -42,7 +42,7 @@ public final class PamCommand extends FlaggedCommand {
                             + " with a running\n"
                             + "job or an active lease on this host, and puts a login in its user's"
                             + " newest job.",
-                        "account required pam_exec.so stdout /opt/berth/bin/berth pam"));
+                        "account required pam_exec.so stdout /usr/bin/berth pam"));
         this.instance = instance;
     }
 

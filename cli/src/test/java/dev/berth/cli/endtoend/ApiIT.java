@@ -76,7 +76,7 @@ final class ApiIT {
         lab.awaitEnd(done);
         assertThat(lab.output("cat said"))
                 .startsWith("two words me " + lab.output("id -un") + " <b> é /")
-                .endsWith("berth/bin/srun");
+                .endsWith("berth/compat/bin/srun");
         assertThat(api.get("/jobs/" + done)).isEqualTo(printed("berth jobs " + done).at("jobs", 0));
         api.call(409, "GET", "/jobs/" + done + "/why", "");
 

@@ -108,7 +108,9 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
             environment.keySet().removeIf(name -> name.matches("SLURM.*|SBATCH.*|CUDA.*"));
             environment.put(
                     "PATH",
-                    CHECKOUT.resolve("cli/target/berth/bin") + ":" + environment.get("PATH"));
+                    CHECKOUT.resolve("cli/target/berth/compat/bin")
+                            + ":"
+                            + environment.get("PATH"));
             // Longer than a socket's path may be.
             environment.put("BERTH_HOME", folder.resolve("home".repeat(30)).toString());
             Process shell = builder.start();

@@ -23,7 +23,7 @@ final class ManyUsersIT {
     private static String command(int uid, String script) {
         return "cd "
                 + uid
-                + " && PATH=$PWD/../berth/bin:$PATH setpriv --reuid="
+                + " && PATH=$PWD/../berth/compat/bin:$PATH setpriv --reuid="
                 + uid
                 + " --regid="
                 + (uid + 1000)
