@@ -73,19 +73,19 @@ final class Access {
                     entry("Controller/ShowUse", LISTING),
                     entry("Surveys/SurveyHosts", LISTING),
                     entry("Surveys/SearchHosts", SEARCH),
-                    entry("Controller/Assess", SEARCH),
-                    entry("Controller/Rehearse", SEARCH),
+                    entry("Questions/Assess", SEARCH),
+                    entry("Questions/Rehearse", SEARCH),
                     entry(
-                            "Controller/ReadOutput",
+                            "Streams/ReadOutput",
                             new Rule(
                                     Who.STEP_OWNER,
                                     Cost.STREAM,
                                     "read the output of another's job")),
                     entry(
-                            "Controller/WriteInput",
+                            "Streams/WriteInput",
                             new Rule(Who.STEP_OWNER, Cost.STREAM, "give input to another's job")),
                     entry(
-                            "Controller/Measure",
+                            "Streams/Measure",
                             new Rule(Who.STEP_OWNER, Cost.SMALL, "measure another's job")),
                     entry("Leases/Create", CHANGE),
                     entry("Leases/CreateOn", CHANGE),

@@ -91,10 +91,8 @@ public final class Controller implements AutoCloseable {
         ControllerService commands =
                 new ControllerService(
                         loop,
-                        allocator,
                         new Queries(loop, history),
                         waiters,
-                        agents,
                         use,
                         new Intake(loop, allocator, eventLogs, gate, history));
         OverviewService overview = new OverviewService(loop, history);
@@ -104,6 +102,8 @@ public final class Controller implements AutoCloseable {
                         gate.before(overview.bindService()),
                         gate.before(new UsageService(loop, history).bindService()),
                         gate.before(ListJobs.servedBy(commands::list, commands.bindService())),
+                        gate.before(new QuestionService(loop, allocator).bindService()),
+                        gate.before(new StreamService(agents).bindService()),
                         gate.before(new SurveyService(loop, allocator, use).bindService()),
                         gate.before(new LeaseService(loop, allocator, history).bindService()),
                         gate.before(

@@ -14,8 +14,6 @@ import dev.berth.protocol.JobWire;
 import dev.berth.protocol.QueryWire;
 import dev.berth.protocol.StepWire;
 import dev.berth.protocol.wire.AdmissionResult;
-import dev.berth.protocol.wire.AssessCall;
-import dev.berth.protocol.wire.AssessmentMessage;
 import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.BrowseJobsCall;
 import dev.berth.protocol.wire.BrowseJobsResult;
@@ -25,16 +23,10 @@ import dev.berth.protocol.wire.ClusterViewMessage;
 import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.DrainResult;
-import dev.berth.protocol.wire.DryRunLineMessage;
 import dev.berth.protocol.wire.EditCall;
 import dev.berth.protocol.wire.FreeCall;
 import dev.berth.protocol.wire.JobListingMessage;
 import dev.berth.protocol.wire.JobQueryMessage;
-import dev.berth.protocol.wire.OrderMessage;
-import dev.berth.protocol.wire.ReadOutputMessage;
-import dev.berth.protocol.wire.RehearseCall;
-import dev.berth.protocol.wire.RehearseResult;
-import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.ReleaseCall;
 import dev.berth.protocol.wire.RequeueCall;
 import dev.berth.protocol.wire.ShowCallerCall;
@@ -43,33 +35,24 @@ import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.SignalResult;
 import dev.berth.protocol.wire.StartStepCall;
-import dev.berth.protocol.wire.StepOnHostMessage;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.SubmitTogetherCall;
 import dev.berth.protocol.wire.UseListingMessage;
-import dev.berth.protocol.wire.WriteInputMessage;
-import dev.berth.scheduler.Allocator;
-import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Refusal;
 import dev.berth.scheduler.Reply;
-import dev.berth.scheduler.SchedulerState;
 import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Signals;
-import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 
-import io.grpc.Context;
-import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * What commands call. Changes go to the event loop; all else is answered from snapshots, off its
@@ -79,28 +62,22 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     private static final Executor OFF_THE_LOOP = Thread::startVirtualThread;
 
     private final EventLoop loop;
-    private final Allocator allocator;
+
     private final Queries queries;
     private final Waiters waiters;
-    private final AgentService agents;
+
     private final UseWatch use;
     private final Intake intake;
 
     ControllerService(
-            EventLoop loop,
-            Allocator allocator,
-            Queries queries,
-            Waiters waiters,
-            AgentService agents,
-            UseWatch use,
-            Intake intake) {
+            EventLoop loop, Queries queries, Waiters waiters, UseWatch use, Intake intake) {
+
         this.intake = intake;
         this.use = use;
         this.loop = loop;
-        this.allocator = allocator;
+
         this.queries = queries;
         this.waiters = waiters;
-        this.agents = agents;
     }
 
     @Override
@@ -319,123 +296,12 @@ final class ControllerService extends ControllerGrpc.ControllerImplBase {
     @Override
     public void showCluster(ShowClusterCall call, StreamObserver<ClusterViewMessage> answer) {
         ClusterView view = loop.snapshot().ledger().view();
-        List<HostView> hosts =
-                call.getHostsCount() == 0
-                        ? view.hosts()
-                        : call.getHostsList().stream()
-                                .distinct()
-                                .filter(view::contains)
-                                .map(view::host)
-                                .toList();
+        List<HostView> hosts = Queries.hosts(view, call.getHostsList());
         answerNow(
                 answer,
                 () ->
                         Identity.isAdministrator()
                                 ? QueryWire.encodeWithSecrets(view, hosts)
                                 : QueryWire.encode(view, hosts));
-    }
-
-    @Override
-    public void assess(AssessCall call, StreamObserver<AssessmentMessage> answer) {
-        answerNow(
-                answer,
-                () -> {
-                    SchedulerState state = loop.snapshot();
-                    if (call.hasSpec()) {
-                        return QueryWire.encode(
-                                allocator
-                                        .assess(
-                                                state,
-                                                Identity.caller(),
-                                                JobWire.decode(call.getSpec()),
-                                                loop.now(),
-                                                call.getBrief()
-                                                        ? Allocator.Detail.VERDICT
-                                                        : Allocator.Detail.ADVICE)
-                                        .at(loop.now()));
-                    }
-                    return state.job(call.getWaitingJob())
-                            .filter(job -> job.state() == State.PENDING)
-                            .map(
-                                    job ->
-                                            allocator.assess(
-                                                    state,
-                                                    job,
-                                                    loop.now(),
-                                                    call.getBrief()
-                                                            ? Allocator.Detail.REASON
-                                                            : Allocator.Detail.ADVICE))
-                            .map(assessment -> QueryWire.encode(assessment.at(loop.now())))
-                            .orElse(AssessmentMessage.getDefaultInstance());
-                });
-    }
-
-    @Override
-    public void rehearse(RehearseCall call, StreamObserver<RehearseResult> answer) {
-        answerNow(
-                answer,
-                () -> {
-                    Limits.check(
-                            call.getLinesCount(),
-                            Limits.DRY_RUN_LINES,
-                            "requests in a dry run on a live instance");
-                    DryRun dryRun =
-                            new DryRun(
-                                    allocator,
-                                    loop.snapshot(),
-                                    Identity.caller(),
-                                    loop.now(),
-                                    !call.getBrief());
-                    RehearseResult.Builder result = RehearseResult.newBuilder();
-                    for (DryRunLineMessage line : call.getLinesList()) {
-                        result.addAssessments(
-                                QueryWire.encode(
-                                        dryRun.assess(
-                                                        new DryRun.Line(
-                                                                line.getNumber(),
-                                                                JobWire.decode(line.getSpec())))
-                                                .at(loop.now())));
-                        if (Context.current().isCancelled()) {
-                            throw Status.CANCELLED.asRuntimeException();
-                        }
-                        // On a personal instance, other commands share this thread's carrier.
-                        LockSupport.parkNanos(1);
-                    }
-                    return result.build();
-                });
-    }
-
-    @Override
-    public void readOutput(ReadOutputMessage call, StreamObserver<RelayResult> answer) {
-        answerLater(
-                answer,
-                () ->
-                        untilCancelled(
-                                answer,
-                                agents.relay(
-                                        call.getPart(),
-                                        OrderMessage.newBuilder().setReadOutput(call))));
-    }
-
-    @Override
-    public void writeInput(WriteInputMessage call, StreamObserver<RelayResult> answer) {
-        answerLater(
-                answer,
-                () ->
-                        untilCancelled(
-                                answer,
-                                agents.relay(
-                                        call.getPart(),
-                                        OrderMessage.newBuilder().setWriteInput(call))));
-    }
-
-    @Override
-    public void measure(StepOnHostMessage call, StreamObserver<RelayResult> answer) {
-        answerLater(
-                answer,
-                () ->
-                        untilCancelled(
-                                answer,
-                                agents.relay(call, OrderMessage.newBuilder().setMeasure(call))));
     }
 }

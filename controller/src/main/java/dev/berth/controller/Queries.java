@@ -2,6 +2,8 @@ package dev.berth.controller;
 
 import dev.berth.controller.store.History;
 import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
 import dev.berth.protocol.JobShelf;
@@ -139,5 +141,12 @@ final class Queries {
                         .map(Job::family)
                         .filter(state::isThrottled)
                         .collect(Collectors.toSet()));
+    }
+
+    /** Those of the named hosts that the view has; all if none is named. */
+    static List<HostView> hosts(ClusterView view, List<String> names) {
+        return names.isEmpty()
+                ? view.hosts()
+                : names.stream().distinct().filter(view::contains).map(view::host).toList();
     }
 }

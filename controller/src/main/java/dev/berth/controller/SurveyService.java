@@ -121,15 +121,7 @@ final class SurveyService extends SurveysGrpc.SurveysImplBase {
     private List<HostView> matching(
             SurveyCall call, SchedulerState state, ClusterView view, LeasedHosts leased) {
         String part = call.getNamePart().toLowerCase(Locale.ROOT);
-        List<HostView> hosts =
-                new ArrayList<>(
-                        call.getHostsCount() == 0
-                                ? view.hosts()
-                                : call.getHostsList().stream()
-                                        .distinct()
-                                        .filter(view::contains)
-                                        .map(view::host)
-                                        .toList());
+        List<HostView> hosts = new ArrayList<>(Queries.hosts(view, call.getHostsList()));
         hosts.removeIf(
                 host ->
                         !host.name().toLowerCase(Locale.ROOT).contains(part)

@@ -213,13 +213,11 @@ final class AccessTest extends ControllerRig {
                                     bo.drain(List.of("a"), "", Optional.of("mine"));
                                     return true;
                                 }),
+                        entry("Streams/ReadOutput", () -> bo.streams().readOutput(script, "a", 0)),
                         entry(
-                                "Controller/ReadOutput",
-                                () -> bo.streams().readOutput(script, "a", 0)),
-                        entry(
-                                "Controller/WriteInput",
+                                "Streams/WriteInput",
                                 () -> bo.streams().writeInput(script, "a", 0, ByteString.EMPTY)),
-                        entry("Controller/Measure", () -> bo.streams().measure(script, "a")),
+                        entry("Streams/Measure", () -> bo.streams().measure(script, "a")),
                         entry(
                                 "Leases/Create",
                                 () ->
@@ -265,7 +263,7 @@ final class AccessTest extends ControllerRig {
         assertThat(methods())
                 .filteredOn(
                         method ->
-                                method.matches(".*\\.(Controller|Leases|Policies|Usage)/.*")
+                                method.matches(".*\\.(Controller|Streams|Leases|Policies)/.*")
                                         && !untried.contains(
                                                 Access.rule(method).orElseThrow().who()))
                 .map(method -> method.substring("berth.v1.".length()))

@@ -116,11 +116,11 @@ public final class ControllerClient {
     }
 
     public QuestionClient questions() {
-        return new QuestionClient(stub, this);
+        return new QuestionClient(stub.getChannel(), this);
     }
 
     public StreamClient streams() {
-        return new StreamClient(stub);
+        return new StreamClient(stub.getChannel());
     }
 
     public MemberClient members() {

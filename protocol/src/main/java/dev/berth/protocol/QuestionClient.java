@@ -7,24 +7,26 @@ import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.wire.AssessCall;
 import dev.berth.protocol.wire.AssessmentMessage;
-import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.QuestionsGrpc;
 import dev.berth.protocol.wire.RehearseCall;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.DryRun;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobSpec;
 
+import io.grpc.Channel;
+
 import java.util.List;
 import java.util.Optional;
 
 /** The calls that ask the allocator where a job would go, or why it waits. */
 public final class QuestionClient {
-    private final ControllerGrpc.ControllerBlockingStub stub;
+    private final QuestionsGrpc.QuestionsBlockingStub stub;
     private final ControllerClient controller;
 
-    QuestionClient(ControllerGrpc.ControllerBlockingStub stub, ControllerClient controller) {
+    QuestionClient(Channel channel, ControllerClient controller) {
         this.controller = controller;
-        this.stub = stub;
+        stub = QuestionsGrpc.newBlockingStub(channel);
     }
 
     /** What a job submitted now would get. */

@@ -4,20 +4,22 @@ import static dev.berth.protocol.ControllerClient.call;
 
 import com.google.protobuf.ByteString;
 
-import dev.berth.protocol.wire.ControllerGrpc;
 import dev.berth.protocol.wire.ReadOutputMessage;
 import dev.berth.protocol.wire.RelayResult;
 import dev.berth.protocol.wire.StepUseMessage;
+import dev.berth.protocol.wire.StreamsGrpc;
 import dev.berth.protocol.wire.WriteInputMessage;
 import dev.berth.scheduler.job.Setup;
 import dev.berth.scheduler.job.StepId;
 
+import io.grpc.Channel;
+
 /** The calls that reach a running step on one of its hosts. */
 public final class StreamClient {
-    private final ControllerGrpc.ControllerBlockingStub stub;
+    private final StreamsGrpc.StreamsBlockingStub stub;
 
-    StreamClient(ControllerGrpc.ControllerBlockingStub stub) {
-        this.stub = stub;
+    StreamClient(Channel channel) {
+        stub = StreamsGrpc.newBlockingStub(channel);
     }
 
     /** Confirms the output before the offset, and waits for more. */

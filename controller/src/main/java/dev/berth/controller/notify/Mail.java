@@ -50,7 +50,7 @@ final class Mail {
                             notice,
                             lease.owner(),
                             lease.spec().labels(),
-                            () -> Optional.of("Berth " + Words.headline(notice)));
+                            () -> Optional.of("Berth " + NoticeWords.headline(notice)));
                 }
             }
         }
@@ -78,7 +78,7 @@ final class Mail {
         }
         Optional<String> line = subject.line();
         if (line.isPresent()) {
-            server.get().send(to, line.get(), Words.facts(notice));
+            server.get().send(to, line.get(), NoticeWords.facts(notice));
         }
     }
 

@@ -25,7 +25,7 @@ final class NoticeJson {
                     json.writeStringProperty("id", id);
                     json.writeStringProperty("event", word(notice.kind()));
                     json.writeStringProperty("time", time.toString());
-                    json.writeStringProperty("text", Words.headline(notice));
+                    json.writeStringProperty("text", NoticeWords.headline(notice));
                     switch (notice) {
                         case Notice.OfJob(_, Job job, boolean lastOfArray) ->
                                 write(json, job, lastOfArray);
@@ -44,7 +44,7 @@ final class NoticeJson {
         json.writeNumberProperty("attempt", job.attempt());
         unlessEmpty(json, "project", job.spec().label(JobSpec.Label.ACCOUNT));
         unlessEmpty(json, "lease", job.spec().lease());
-        hosts(json, Words.hosts(job));
+        hosts(json, NoticeWords.hosts(job));
         job.progress()
                 .started()
                 .ifPresent(time -> json.writeStringProperty("started", time.toString()));
@@ -76,7 +76,7 @@ final class NoticeJson {
         json.writeStringProperty("user", lease.owner().name());
         json.writeStringProperty("state", LeaseText.state(lease));
         unlessEmpty(json, "project", lease.spec().project());
-        hosts(json, Words.hosts(lease));
+        hosts(json, NoticeWords.hosts(lease));
         lease.slot()
                 .ifPresent(
                         slot -> {

@@ -91,7 +91,7 @@ final class Outbox implements AutoCloseable {
             LOG.warn(
                     "The {} missed '{}' ({} dropped in all): {}",
                     name,
-                    Words.headline(about),
+                    NoticeWords.headline(about),
                     dropped.incrementAndGet(),
                     Texts.printable(reason(failure)));
         } catch (InterruptedException _) {

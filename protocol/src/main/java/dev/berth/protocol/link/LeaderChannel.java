@@ -1,6 +1,7 @@
 package dev.berth.protocol.link;
 
 import dev.berth.protocol.wire.ControllerGrpc;
+import dev.berth.protocol.wire.StreamsGrpc;
 
 import io.grpc.Attributes;
 import io.grpc.CallOptions;
@@ -44,8 +45,8 @@ public final class LeaderChannel extends Channel {
             Set.of(
                     ControllerGrpc.getAwaitMethod().getFullMethodName(),
                     ControllerGrpc.getStartStepMethod().getFullMethodName(),
-                    ControllerGrpc.getReadOutputMethod().getFullMethodName(),
-                    ControllerGrpc.getWriteInputMethod().getFullMethodName(),
+                    StreamsGrpc.getReadOutputMethod().getFullMethodName(),
+                    StreamsGrpc.getWriteInputMethod().getFullMethodName(),
                     ControllerGrpc.getReleaseMethod().getFullMethodName());
 
     private static final Duration PATIENCE_OF_A_JOB = Duration.ofDays(1);

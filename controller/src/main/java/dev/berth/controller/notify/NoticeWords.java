@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What a notice says to a person. All of it is safe on one line. */
-final class Words {
-    private Words() {}
+final class NoticeWords {
+    private NoticeWords() {}
 
     static String headline(Notice notice) {
         String what =
