@@ -7,23 +7,15 @@ import dev.berth.agent.system.FrameChannel;
 import dev.berth.agent.system.Libc;
 import dev.berth.agent.system.Processes;
 import dev.berth.agent.system.UnixListener;
-import dev.berth.formats.slurm.job.JobNotices;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.HostView;
 import dev.berth.protocol.HostWire;
-import dev.berth.protocol.JobWire;
 import dev.berth.protocol.wire.AgentMessage;
 import dev.berth.protocol.wire.AgentsGrpc;
 import dev.berth.protocol.wire.HelloMessage;
 import dev.berth.protocol.wire.HostReportMessage;
 import dev.berth.protocol.wire.LaunchMessage;
 import dev.berth.protocol.wire.OrderMessage;
-import dev.berth.protocol.wire.ReadOutputMessage;
-import dev.berth.protocol.wire.RelayResult;
-import dev.berth.protocol.wire.SignalMessage;
-import dev.berth.protocol.wire.StepOnHostMessage;
-import dev.berth.protocol.wire.StopMessage;
-import dev.berth.protocol.wire.WriteInputMessage;
 
 import io.grpc.Channel;
 
@@ -36,8 +28,6 @@ import java.io.UncheckedIOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +41,6 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 
 /**
  * Runs steps on this machine as the controller orders.
@@ -258,103 +247,10 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private void obey(OrderMessage order) {
-        switch (order.getKindCase()) {
-            case STOP -> {
-                StopMessage stop = order.getStop();
-                StepPart part = StepPart.of(stop.getPart());
-                String notice =
-                        "berth: "
-                                + JobNotices.stopped(
-                                        part.step(),
-                                        part.host(),
-                                        JobWire.decode(stop.getCause()),
-                                        LocalDateTime.now(ZoneId.systemDefault()));
-                tell(order, stop.getPart(), shepherd -> shepherd.stop(stop.getSignal(), notice));
-            }
-            case SIGNAL -> {
-                SignalMessage signal = order.getSignal();
-                tell(
-                        order,
-                        signal.getPart(),
-                        shepherd -> shepherd.signal(signal.getSignal(), signal.getToDescendants()));
-            }
-            case READ_OUTPUT -> {
-                ReadOutputMessage read = order.getReadOutput();
-                tell(
-                        order,
-                        read.getPart(),
-                        shepherd -> shepherd.readOutput(order.getTicket(), read.getOffset()));
-            }
-            case WRITE_INPUT ->
-                    tell(
-                            order,
-                            order.getWriteInput().getPart(),
-                            shepherd -> write(shepherd, order.getTicket(), order.getWriteInput()));
-            case PMI_FENCE ->
-                    tell(
-                            order,
-                            order.getPmiFence().getPart(),
-                            shepherd -> shepherd.fenceCompleted(order.getPmiFence()));
-            case NOTICE ->
-                    tell(
-                            order,
-                            order.getNotice().getPart(),
-                            shepherd -> shepherd.notice(order.getNotice().getText()));
-            case MEASURE ->
-                    Thread.startVirtualThread(
-                            () -> measure(order.getTicket(), StepPart.of(order.getMeasure())));
-            case DRAINED -> {
-                String host = order.getDrained().getHost();
-                if (order.getDrained().getDrained() ? drained.add(host) : drained.remove(host)) {
-                    monitor.ifPresent(Monitor::wake);
-                }
-            }
-            case HEARTBEAT, WELCOME, LAUNCH, FORGET, KIND_NOT_SET ->
-                    LOG.warn("The controller sent an order of an unknown kind");
-        }
-    }
-
-    private void write(Shepherd shepherd, long ticket, WriteInputMessage write) {
-        if (write.hasResize()) {
-            shepherd.resize(write.getResize());
-            answer(ticket, false);
-        } else {
-            shepherd.writeInput(ticket, write.getOffset(), write.getData());
-        }
-    }
-
-    private void measure(long ticket, StepPart part) {
-        RelayResult.Builder result = RelayResult.newBuilder().setTicket(ticket);
-        try {
-            spool.record(part)
-                    .filter(StepRecord::isShepherdAlive)
-                    .map(record -> StepMeter.measure(record.pid(), enclosures.cgroups(part)))
-                    .ifPresent(result::setUse);
-        } catch (IOException | RuntimeException failure) {
-            LOG.warn("Cannot measure {}", part, failure);
-        }
-        send(AgentMessage.newBuilder().setRelayed(result).build());
-    }
-
-    private void answer(long ticket, boolean finished) {
-        send(
-                AgentMessage.newBuilder()
-                        .setRelayed(
-                                RelayResult.newBuilder().setTicket(ticket).setFinished(finished))
-                        .build());
-    }
-
-    private void tell(OrderMessage order, StepOnHostMessage part, Consumer<Shepherd> action) {
-        Shepherd shepherd = shepherds.get(StepPart.of(part));
-        if (shepherd != null) {
-            action.accept(shepherd);
-        } else if (order.getTicket() != 0) {
-            answer(order.getTicket(), true);
-        }
-    }
-
     private final class Local implements Steps {
+        private final StepOrders orders =
+                new StepOrders(shepherds, spool, enclosures, Agent.this::send);
+
         @Override
         public boolean admit(long epoch) {
             return spool.admit(epoch);
@@ -395,7 +291,14 @@ public final class Agent implements AutoCloseable {
 
         @Override
         public void obey(OrderMessage order) {
-            Agent.this.obey(order);
+            if (!order.hasDrained()) {
+                orders.obey(order);
+                return;
+            }
+            String host = order.getDrained().getHost();
+            if (order.getDrained().getDrained() ? drained.add(host) : drained.remove(host)) {
+                monitor.ifPresent(Monitor::wake);
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package dev.berth.agent;
 
 import dev.berth.agent.discovery.Discovery;
 import dev.berth.agent.system.DurableFiles;
+import dev.berth.formats.text.Links;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.DeviceLink;
 import dev.berth.placement.hardware.Hardware;
@@ -117,15 +118,7 @@ final class KnownCards {
                             .build());
             outages.add(new Outage(card.name(), MISSING));
         }
-        List<DeviceLink> links =
-                hardware.links().stream()
-                        .map(
-                                link ->
-                                        new DeviceLink(
-                                                renamed.apply(link.first()),
-                                                renamed.apply(link.second()),
-                                                link.link()))
-                        .toList();
+        List<DeviceLink> links = Links.renamed(hardware.links(), renamed);
         return new Discovery(
                 found.host()
                         .withHardware(hardware.toBuilder().devices(devices).links(links).build()),

@@ -65,7 +65,7 @@ final class BatchRun extends Run {
         super(parts, job.mainStep());
 
         hosts = job.placement().orElseThrow().hosts();
-        KubernetesClient client = parts.api().client();
+        KubernetesClient client = parts.writes().client();
         plan =
                 new JobPods(
                         parts.owners().instance(),
@@ -76,7 +76,7 @@ final class BatchRun extends Run {
     }
 
     private String key(int rank) {
-        return Cache.namespaceKeyFunc(parts.api().client().getNamespace(), plan.name(rank));
+        return Cache.namespaceKeyFunc(parts.writes().client().getNamespace(), plan.name(rank));
     }
 
     private Optional<Pod> pod(int rank) {
@@ -149,7 +149,7 @@ final class BatchRun extends Run {
             }
             for (Map.Entry<Integer, Pod> each : unbound.entrySet()) {
                 String node = hosts.get(each.getKey()).host();
-                parts.api().bind(each.getValue(), node);
+                parts.writes().bind(each.getValue(), node);
 
                 parts.starter().settled(node, Pods.uid(each.getValue()));
             }
@@ -204,12 +204,12 @@ final class BatchRun extends Run {
                                                 new IllegalArgumentException(
                                                         "the cluster has no DeviceClass for its"
                                                                 + " devices"));
-                var _ = parts.api().create(plan.claim(rank, spec));
+                var _ = parts.writes().create(plan.claim(rank, spec));
                 parts.mirror().claims.awaitPresence(key(rank));
             }
             if (pod(rank).isEmpty()) {
                 var _ =
-                        parts.api()
+                        parts.writes()
                                 .create(
                                         plan.pod(
                                                 rank,
@@ -221,7 +221,7 @@ final class BatchRun extends Run {
         }
         Program program = job.spec().program();
         var _ =
-                parts.api()
+                parts.writes()
                         .create(
                                 plan.secret(
                                         desk.content(program.scriptHash()),
@@ -257,7 +257,7 @@ final class BatchRun extends Run {
                                                     outcome.state(),
                                                     LocalDateTime.ofInstant(
                                                             desk.now(), ZoneId.systemDefault()))));
-            parts.api().deleteSecret(plan.secretName());
+            parts.writes().deleteSecret(plan.secretName());
             hasBegunEnding = true;
         }
         copyOutput();
@@ -267,10 +267,10 @@ final class BatchRun extends Run {
             if (pod != null && isGivenUp(pod)) {
                 unstopped = Optional.of(unstopped(pod));
             } else if (pod != null) {
-                parts.api().delete(pod);
+                parts.writes().delete(pod);
                 anyRuns = true;
             } else if (claim.isPresent()) {
-                parts.api().delete(claim.get());
+                parts.writes().delete(claim.get());
             }
         }
         if (anyRuns) {

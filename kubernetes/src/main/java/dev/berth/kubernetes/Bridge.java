@@ -26,7 +26,7 @@ public final class Bridge implements Platform {
     private static final String INSTANCE = "instance";
 
     private final Target target;
-    private volatile @Nullable Dispatch dispatch;
+    private volatile @Nullable Switchboard switchboard;
 
     private Bridge(Target target) {
         this.target = target;
@@ -53,13 +53,13 @@ public final class Bridge implements Platform {
                         REGISTRY_KIND,
                         INSTANCE,
                         ByteString.copyFromUtf8(UUID.randomUUID().toString().substring(0, 8)));
-        Dispatch started =
-                new Dispatch(
+        Switchboard started =
+                new Switchboard(
                         desk,
                         client,
                         target.nodeSelector(),
                         registry.get(REGISTRY_KIND, INSTANCE).orElseThrow().toStringUtf8());
-        dispatch = started;
+        switchboard = started;
         started.start()
                 .copy()
                 .completeOnTimeout(null, TIME_TO_LIST.toSeconds(), TimeUnit.SECONDS)
@@ -68,13 +68,13 @@ public final class Bridge implements Platform {
 
     @Override
     public void committed(Event event) {
-        Optional.ofNullable(dispatch).ifPresent(started -> started.committed(event));
+        Optional.ofNullable(switchboard).ifPresent(started -> started.committed(event));
     }
 
     /** Launches and stops follow from the committed state, so only passing words are left. */
     @Override
     public void perform(Action action) {
-        Optional.ofNullable(dispatch)
+        Optional.ofNullable(switchboard)
                 .flatMap(started -> started.run(action.step().id()))
                 .ifPresent(
                         run -> {
@@ -93,6 +93,6 @@ public final class Bridge implements Platform {
 
     @Override
     public void close() {
-        Optional.ofNullable(dispatch).ifPresent(Dispatch::close);
+        Optional.ofNullable(switchboard).ifPresent(Switchboard::close);
     }
 }

@@ -39,8 +39,8 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps the scheduler told of the nodes, and of what others use on them. Thread-safe. */
-final class Inventory {
-    private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
+final class NodeBook {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeBook.class);
     private static final long MIB = 1 << 20;
 
     /** The nodes that are hosts, and each different device that they have. */
@@ -55,7 +55,7 @@ final class Inventory {
     private final Set<String> namesakes = new HashSet<>();
     private volatile Stock stock = new Stock(Map.of(), Set.of());
 
-    Inventory(Desk desk, Mirror mirror, Owners owners) {
+    NodeBook(Desk desk, Mirror mirror, Owners owners) {
         this.desk = desk;
         this.mirror = mirror;
         this.owners = owners;
@@ -113,8 +113,8 @@ final class Inventory {
                         host.offers().values().forEach(offer -> nodeOfDevice.put(offer.id(), name));
                     });
             differs |=
-                    !fresh.map(Inventory::essence)
-                            .equals(Optional.ofNullable(old).map(Inventory::essence));
+                    !fresh.map(NodeBook::essence)
+                            .equals(Optional.ofNullable(old).map(NodeBook::essence));
             untold.add(name);
         }
         stock = new Stock(hosts, differs ? distinctDevices(hosts.values()) : stock.devices());

@@ -4,4 +4,9 @@ import dev.berth.controller.Desk;
 
 /** What the workers of one bridge share. */
 record Parts(
-        Desk desk, Mirror mirror, Api api, Owners owners, Inventory inventory, Starter starter) {}
+        Desk desk,
+        Mirror mirror,
+        Writes writes,
+        Owners owners,
+        NodeBook nodeBook,
+        Starter starter) {}

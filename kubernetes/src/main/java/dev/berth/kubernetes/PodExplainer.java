@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Tells each waiting pod why, in an event and in its status. Thread-safe. */
-final class Explainer {
+final class PodExplainer {
     /** Each is a search. */
     private static final int SHAPES_IN_A_ROUND = 20;
 
@@ -45,7 +45,7 @@ final class Explainer {
     private final Desk desk;
     private final Map<String, Entry> entries = new ConcurrentHashMap<>();
 
-    Explainer(Parts parts) {
+    PodExplainer(Parts parts) {
         this.parts = parts;
         desk = parts.desk();
     }
@@ -125,8 +125,8 @@ final class Explainer {
 
     private void tell(String uid, Optional<String> words, Instant now) throws InterruptedException {
         Optional<Pod> pod = parts.mirror().pod(uid).filter(Pods::awaitsBerth);
-        if (pod.isPresent() && words.isPresent() && !Api.saysAlready(pod.get(), words.get())) {
-            parts.api().holdBack(pod.get(), words.get(), now);
+        if (pod.isPresent() && words.isPresent() && !Writes.saysAlready(pod.get(), words.get())) {
+            parts.writes().holdBack(pod.get(), words.get(), now);
         }
     }
 

@@ -54,7 +54,7 @@ final class PodQueue {
 
     private final Parts parts;
     private final Desk desk;
-    private final Explainer explainer;
+    private final PodExplainer explainer;
     private final Pending changed = new Pending();
 
     /**
@@ -64,7 +64,7 @@ final class PodQueue {
 
     private final Set<String> cancelled = ConcurrentHashMap.newKeySet();
 
-    PodQueue(Parts parts, Explainer explainer) {
+    PodQueue(Parts parts, PodExplainer explainer) {
         this.parts = parts;
         this.desk = parts.desk();
         this.explainer = explainer;
@@ -104,7 +104,7 @@ final class PodQueue {
         if (uids.isEmpty()) {
             return;
         }
-        PodReader reader = new PodReader(parts.mirror(), parts.inventory().stock());
+        PodReader reader = new PodReader(parts.mirror(), parts.nodeBook().stock());
         List<CompletableFuture<?>> replies = new ArrayList<>();
         for (String uid : oldestFirst(uids)) {
             try {
@@ -158,19 +158,19 @@ final class PodQueue {
         Pod pod = found.orElseThrow();
         if (cancelled.contains(uid)) {
             // Left pending, it would only be queued again.
-            parts.api().delete(pod);
+            parts.writes().delete(pod);
             return forget(uid);
         }
         if (job.isEmpty()
                 && parts.mirror().reservedFor(uid).stream()
                         .anyMatch(claim -> ClaimStatus.isAllocatedFor(claim, pod))) {
             // A start that was given up left this, and the ledger does not have it.
-            parts.api()
+            parts.writes()
                     .holdBack(
                             pod,
                             "An earlier start was not finished, so it is placed afresh.",
                             desk.now());
-            parts.api().release(uid);
+            parts.writes().release(uid);
             changed.add(uid);
             return forget(uid);
         }

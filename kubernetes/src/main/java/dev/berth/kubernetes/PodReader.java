@@ -74,7 +74,7 @@ final class PodReader {
     }
 
     private final Mirror mirror;
-    private final Inventory.Stock stock;
+    private final NodeBook.Stock stock;
     private final Map<String, DeviceClass> classes;
     private final Neighbours neighbours;
 
@@ -82,7 +82,7 @@ final class PodReader {
     private final Map<List<?>, Map<String, String>> exclusions = new HashMap<>();
     private final Map<List<?>, Wanted> wishes = new HashMap<>();
 
-    PodReader(Mirror mirror, Inventory.Stock stock) {
+    PodReader(Mirror mirror, NodeBook.Stock stock) {
         this.mirror = mirror;
         this.stock = stock;
         classes = mirror.classesByName();

@@ -33,12 +33,12 @@ final class PodRun extends Run {
         }
         Pod pod = parts.mirror().pod(uid).or(() -> parts.mirror().departed(uid)).orElse(null);
         if (pod == null) {
-            parts.api().release(uid);
+            parts.writes().release(uid);
             desk.send(PodQueue.cancellation(job)).join();
             return Optional.of(Report.NOTHING);
         }
         if (Pods.hasEnded(pod)) {
-            parts.api().release(uid);
+            parts.writes().release(uid);
             return PodEnds.of(pod, 0, desk.now());
         }
         if (Pods.node(pod).isEmpty()) {
@@ -51,13 +51,13 @@ final class PodRun extends Run {
             return Optional.of(failure("something else bound its pod to " + Pods.node(pod)));
         }
         if (step.state() == State.COMPLETING) {
-            parts.api().delete(pod);
+            parts.writes().delete(pod);
         }
         return isGivenUp(pod) ? Optional.of(unstopped(pod)) : Optional.empty();
     }
 
     private Optional<Report> start(Job job, Pod pod) throws InterruptedException {
-        switch (new PodReader(parts.mirror(), parts.inventory().stock()).read(pod)) {
+        switch (new PodReader(parts.mirror(), parts.nodeBook().stock()).read(pod)) {
             case PodReader.Ready ready -> bind(job, pod, ready);
             case PodReader.Unmet(String reason) ->
                     desk.send(new Input.Fail(job.id(), reason)).join();
@@ -75,11 +75,11 @@ final class PodRun extends Run {
             }
             parts.starter().allocate(pod, ready.own(), part);
             for (ResourceClaim claim : ready.shared()) {
-                parts.api().reserve(claim, pod, claim.getStatus().getAllocation());
+                parts.writes().reserve(claim, pod, claim.getStatus().getAllocation());
             }
-            parts.api().bind(pod, part.host());
+            parts.writes().bind(pod, part.host());
             String devices = String.join(", ", part.resources().devices());
-            parts.api()
+            parts.writes()
                     .announce(
                             pod,
                             "Job "
@@ -109,11 +109,11 @@ final class PodRun extends Run {
         boolean waitsAgain =
                 outcome.get().state() == State.REQUEUED || outcome.get().state() == State.FAILED;
         if (!pod.isMarkedForDeletion() && !waitsAgain) {
-            parts.api().delete(pod);
+            parts.writes().delete(pod);
             return Optional.empty();
         } else if (!pod.isMarkedForDeletion()) {
             String note = outcome.get().note();
-            parts.api()
+            parts.writes()
                     .holdBack(
                             pod,
                             outcome.get().state() == State.FAILED
@@ -122,7 +122,7 @@ final class PodRun extends Run {
                                             + (note.isEmpty() ? "." : ", since " + note + "."),
                             desk.now());
         }
-        parts.api().release(uid);
+        parts.writes().release(uid);
         return Optional.of(Report.NOTHING);
     }
 

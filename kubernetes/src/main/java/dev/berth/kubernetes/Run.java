@@ -125,8 +125,8 @@ abstract sealed class Run permits PodRun, BatchRun {
                         .isPresent()) {
             Thread.sleep(FIRST_HOLD);
         }
-        job.placement().orElseThrow().hostNames().forEach(parts.inventory()::useChanged);
-        parts.inventory().tell();
+        job.placement().orElseThrow().hostNames().forEach(parts.nodeBook()::useChanged);
+        parts.nodeBook().tell();
         desk.send(new Input.Withdraw(id, request, why)).join();
     }
 

@@ -41,20 +41,20 @@ final class Starter {
     }
 
     private final Mirror mirror;
-    private final Api api;
-    private final Inventory inventory;
+    private final Writes writes;
+    private final NodeBook nodeBook;
 
     /** By node and uid, the pods that are about to be bound. */
     private final Table<String, String, Pod> expected = HashBasedTable.create();
 
-    Starter(Mirror mirror, Api api, Inventory inventory) {
+    Starter(Mirror mirror, Writes writes, NodeBook nodeBook) {
         this.mirror = mirror;
-        this.api = api;
-        this.inventory = inventory;
+        this.writes = writes;
+        this.nodeBook = nodeBook;
     }
 
     NodeHost node(HostPlacement part) throws Obstacle {
-        NodeHost node = inventory.stock().hosts().get(part.host());
+        NodeHost node = nodeBook.stock().hosts().get(part.host());
         if (node == null) {
             throw new Obstacle(part.host() + " has left the cluster");
         }
@@ -107,7 +107,7 @@ final class Starter {
                                 + claim.getMetadata().getName()
                                 + " was given other devices meanwhile");
             }
-            api.reserve(claim, pod, allocations.get(at));
+            writes.reserve(claim, pod, allocations.get(at));
         }
         // The watch has now shown every allocation that came before these.
         requireNoRival(claims, offers, part.host());

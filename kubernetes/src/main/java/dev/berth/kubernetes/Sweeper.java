@@ -18,9 +18,9 @@ final class Sweeper {
                 unlessRaced(
                         () -> {
                             if (!pod.isMarkedForDeletion()) {
-                                parts.api().deleteSecret(JobPods.secretName(pod));
+                                parts.writes().deleteSecret(JobPods.secretName(pod));
                             }
-                            parts.api().delete(pod);
+                            parts.writes().delete(pod);
                         });
             }
         }
@@ -32,7 +32,7 @@ final class Sweeper {
                             .filter(pod -> !Pods.hasEnded(pod))
                             .isPresent();
             if (!isInUse && parts.owners().ofOwn(claim).isEmpty()) {
-                unlessRaced(() -> parts.api().delete(claim));
+                unlessRaced(() -> parts.writes().delete(claim));
             }
         }
     }

@@ -31,14 +31,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Passes news from the watches and from the scheduler to whichever worker it concerns. */
-final class Dispatch implements AutoCloseable {
+final class Switchboard implements AutoCloseable {
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final Duration BETWEEN_PROBES = Duration.ofSeconds(3);
     private static final Duration BETWEEN_RETRIES = Duration.ofSeconds(5);
 
     private final Parts parts;
     private final PodQueue queue;
-    private final Explainer explainer;
+    private final PodExplainer explainer;
     private final ExecutorService threads =
             Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("kubernetes").factory());
     private final Map<StepId, Run> runs = new ConcurrentHashMap<>();
@@ -53,32 +53,37 @@ final class Dispatch implements AutoCloseable {
     private boolean isWatched;
     private Instant nextRetry = Instant.EPOCH;
 
-    Dispatch(Desk desk, KubernetesClient client, String nodeSelector, String instance) {
+    Switchboard(Desk desk, KubernetesClient client, String nodeSelector, String instance) {
         Mirror mirror = new Mirror(client, nodeSelector);
-        Api api = new Api(client, mirror);
+        Writes writes = new Writes(client, mirror);
         Owners owners = new Owners(desk, mirror, instance);
-        Inventory inventory = new Inventory(desk, mirror, owners);
+        NodeBook nodeBook = new NodeBook(desk, mirror, owners);
         parts =
                 new Parts(
-                        desk, mirror, api, owners, inventory, new Starter(mirror, api, inventory));
-        explainer = new Explainer(parts);
+                        desk,
+                        mirror,
+                        writes,
+                        owners,
+                        nodeBook,
+                        new Starter(mirror, writes, nodeBook));
+        explainer = new PodExplainer(parts);
         queue = new PodQueue(parts, explainer);
     }
 
     /** Completes once the scheduler knows the nodes. */
     CompletableFuture<Void> start() {
         Mirror mirror = parts.mirror();
-        Inventory inventory = parts.inventory();
-        listen(mirror.nodes, node -> inventory.nodeChanged(node.getMetadata().getName()));
-        listen(mirror.chosen, node -> inventory.nodeChanged(node.getMetadata().getName()));
-        listen(mirror.slices, slice -> inventory.nodeChanged(slice.getSpec().getNodeName()));
-        listen(mirror.templates, _ -> inventory.everyNodeChanged());
+        NodeBook nodeBook = parts.nodeBook();
+        listen(mirror.nodes, node -> nodeBook.nodeChanged(node.getMetadata().getName()));
+        listen(mirror.chosen, node -> nodeBook.nodeChanged(node.getMetadata().getName()));
+        listen(mirror.slices, slice -> nodeBook.nodeChanged(slice.getSpec().getNodeName()));
+        listen(mirror.templates, _ -> nodeBook.everyNodeChanged());
         listen(mirror.classes, _ -> rulesChanged.set(true));
         listen(mirror.pods, this::changed);
         listen(
                 mirror.claims,
                 claim -> {
-                    inventory.useChanged(claim);
+                    nodeBook.useChanged(claim);
                     mirror.podsOf(claim).forEach(queue::podChanged);
                 });
         parts.desk().state().jobs().forEach(parts.owners()::learn);
@@ -114,7 +119,7 @@ final class Dispatch implements AutoCloseable {
     }
 
     private void changed(Pod pod) {
-        parts.inventory().useChanged(Pods.node(pod));
+        parts.nodeBook().useChanged(Pods.node(pod));
         queue.podChanged(pod);
         if (Mirror.repelsAny(pod)) {
             rulesChanged.set(true);
@@ -134,7 +139,7 @@ final class Dispatch implements AutoCloseable {
     /** A watch reconnects by itself, and does not say that it has to. */
     private void probe() {
         try {
-            var _ = parts.api().client().raw("/version");
+            var _ = parts.writes().client().raw("/version");
             answers = true;
         } catch (KubernetesClientException failure) {
             answers = false;
@@ -152,16 +157,16 @@ final class Dispatch implements AutoCloseable {
             return;
         }
         if (!isWatched) {
-            parts.inventory().everyNodeChanged();
+            parts.nodeBook().everyNodeChanged();
             isWatched = true;
         }
-        boolean nodesDiffer = parts.inventory().read();
+        boolean nodesDiffer = parts.nodeBook().read();
         if (rulesChanged.getAndSet(false) || nodesDiffer) {
             queue.everyPodChanged();
             // A waiting pod must be kept off a new node before the scheduler hears of that node.
             queue.review(false);
         }
-        parts.inventory().tell();
+        parts.nodeBook().tell();
         if (ready.complete(null)) {
             desk.state().jobs().forEach(this::changed);
         }
@@ -197,7 +202,7 @@ final class Dispatch implements AutoCloseable {
             return;
         }
         queue.jobChanged(job);
-        nodes.forEach(parts.inventory()::useChanged);
+        nodes.forEach(parts.nodeBook()::useChanged);
         telling.ask();
         run(job.mainStep()).ifPresent(Run::wake);
         if (!nodes.isEmpty() && state.step(job.mainStep()).isPresent()) {
@@ -218,7 +223,7 @@ final class Dispatch implements AutoCloseable {
                         } finally {
                             runs.remove(step);
                             begun.remove(step);
-                            nodes.forEach(parts.inventory()::useChanged);
+                            nodes.forEach(parts.nodeBook()::useChanged);
                             telling.ask();
                             if (isBatch) {
                                 sweeping.ask();
@@ -247,7 +252,7 @@ final class Dispatch implements AutoCloseable {
     public void close() {
         threads.shutdownNow();
         parts.mirror().close();
-        parts.api().close();
+        parts.writes().close();
         MoreExecutors.shutdownAndAwaitTermination(threads, BETWEEN_RETRIES);
     }
 }

@@ -40,8 +40,8 @@ import java.util.function.Supplier;
  * Every write that Berth makes. Each names the version or the uid that it was decided on, so the
  * server refuses it if that is out of date. Thread-safe.
  */
-final class Api implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Api.class);
+final class Writes implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
 
     /**
      * With it, Kubernetes frees a claim's devices once its pods have gone, even if Berth is down.
@@ -65,7 +65,7 @@ final class Api implements AutoCloseable {
                     Thread.ofVirtual().name("kubernetes").factory(),
                     new ThreadPoolExecutor.DiscardOldestPolicy());
 
-    Api(KubernetesClient client, Mirror mirror) {
+    Writes(KubernetesClient client, Mirror mirror) {
         this.client = client;
         this.mirror = mirror;
     }

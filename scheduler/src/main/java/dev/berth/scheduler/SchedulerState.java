@@ -1,12 +1,8 @@
 package dev.berth.scheduler;
 
 import dev.berth.placement.cluster.Cluster;
-import dev.berth.placement.cluster.Host;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.view.ClusterView;
-import dev.berth.placement.view.HostView;
-import dev.berth.placement.view.Outage;
-import dev.berth.placement.view.Resources;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.State;
@@ -259,24 +255,8 @@ public final class SchedulerState {
      */
     public SchedulerState withNewsOf(SchedulerState earlier) {
         SchedulerState state = this;
-        for (HostView host : earlier.ledger.view().hosts()) {
-            if (ledger.view().contains(host.name())) {
-                Host hardware =
-                        described().contains(host.name())
-                                ? host.host()
-                                : ledger.view().host(host.name()).host();
-                state =
-                        state.apply(
-                                        new Event.HostReported(
-                                                hardware, earlier.health.reported(host.name())))
-                                .apply(
-                                        new Event.UsedByOthers(
-                                                host.name(),
-                                                earlier.ledger.background(host.name())))
-                                .apply(
-                                        new Event.PresenceChanged(
-                                                host.name(), earlier.roster.absence(host.name())));
-            }
+        for (Event event : HostEvents.unstored(earlier, this)) {
+            state = state.apply(event);
         }
         return state;
     }
@@ -397,25 +377,13 @@ public final class SchedulerState {
         Health changed = health.apply(event);
         Roster listed = roster.apply(event);
         Ledger hosts =
-                roster.isReshapedBy(event)
-                        ? ledger.withCluster(listed.cluster(ledger.view()))
-                        : ledger;
-        if (event instanceof Event.UsedByOthers(String host, Resources used)
-                && hosts.view().contains(host)) {
-            hosts = hosts.withBackground(host, used);
-        }
-        for (String name : event.hostNames()) {
-            // A fence may outlive its host's place in the cluster.
-            if (hosts.view().contains(name)) {
-                Host host =
-                        event instanceof Event.HostReported report
-                                ? report.host()
-                                : hosts.view().host(name).host();
-                List<Outage> outages = changed.outages(host);
-                listed.absence(name).ifPresent(absence -> outages.add(absence.outage()));
-                hosts = hosts.with(host, outages);
-            }
-        }
+                HostEvents.apply(
+                        event,
+                        roster.isReshapedBy(event)
+                                ? ledger.withCluster(listed.cluster(ledger.view()))
+                                : ledger,
+                        changed,
+                        listed);
         return new SchedulerState(queue, steps, hosts, timers, changed, listed, leases, policy);
     }
 

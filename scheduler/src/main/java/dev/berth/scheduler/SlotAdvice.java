@@ -174,12 +174,7 @@ final class SlotAdvice {
         return new Allocator.Assessment(
                 view,
                 part.request(),
-                new Answer(
-                        answer.verdict(),
-                        answer.placement(),
-                        answer.notes(),
-                        answer.invalid(),
-                        checked),
-                Allocator.holders(search.calendar(), answer, start, length));
+                Assessor.withExplanation(answer, checked),
+                Assessor.holders(search.calendar(), answer, start, length));
     }
 }

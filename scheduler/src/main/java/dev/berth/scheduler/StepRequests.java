@@ -16,6 +16,7 @@ import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.StepSpec;
 
 import java.util.ArrayList;
@@ -102,13 +103,13 @@ final class StepRequests {
                     : List.of(new HostCount(1, Math.clamp(tasks.getAsLong(), 1, jobHosts)));
         }
         Requirement allHosts = new HostCount(jobHosts, jobHosts);
-        if (countsTasks(own)) {
+        if (JobSpec.countsTasks(own)) {
             return hosts > 0 ? List.of() : List.of(allHosts);
         }
         OptionalLong cpus = own.count(Quantity.CPUS_PER_TASK);
         if (cpus.isPresent()
                 && !cpus.equals(parent.count(Quantity.CPUS_PER_TASK))
-                && !countsTasks(parent)
+                && !JobSpec.countsTasks(parent)
                 && !namesDevices(own)
                 && parent.all(Devices.class).stream()
                         .noneMatch(devices -> devices.scope() == Devices.Scope.TASK)) {
@@ -202,11 +203,6 @@ final class StepRequests {
                 .reduce((_, later) -> later)
                 .filter(pinning -> pinning.mode() != Pinning.Mode.NONE)
                 .isPresent();
-    }
-
-    private static boolean countsTasks(Request request) {
-        return Stream.of(Quantity.TASKS, Quantity.TASKS_PER_HOST, Quantity.TASKS_PER_GPU)
-                .anyMatch(quantity -> request.count(quantity).isPresent());
     }
 
     static boolean countsCpus(Request request) {

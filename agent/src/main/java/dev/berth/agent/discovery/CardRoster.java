@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 
 /** The devices of one driver over time: each keeps its name, and one that has gone is missed. */
-final class Roster {
+final class CardRoster {
     private final Set<String> namesTaken;
     private final Map<String, Card> known = new LinkedHashMap<>();
     private List<Card> slices = List.of();
@@ -24,7 +24,7 @@ final class Roster {
     /**
      * @param namesTaken shared by the rosters of a host
      */
-    Roster(Set<String> namesTaken) {
+    CardRoster(Set<String> namesTaken) {
         this.namesTaken = namesTaken;
     }
 

@@ -36,9 +36,9 @@ public final class Machine implements AutoCloseable {
     private final VisibleCards visibleNvidia;
     private final VisibleCards visibleAmd;
     private final Set<String> names = new HashSet<>();
-    private final Roster nvidiaCards = new Roster(names);
-    private final Roster amdCards = new Roster(names);
-    private final Roster nicCards = new Roster(names);
+    private final CardRoster nvidiaCards = new CardRoster(names);
+    private final CardRoster amdCards = new CardRoster(names);
+    private final CardRoster nicCards = new CardRoster(names);
     private List<Device> devices = List.of();
     private boolean missing;
 

@@ -1,6 +1,7 @@
 package dev.berth.agent.discovery;
 
 import dev.berth.formats.inventory.PciModels;
+import dev.berth.formats.text.Links;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.hardware.Link;
 
@@ -28,21 +29,16 @@ final class PciTree {
      */
     record Seat(List<String> bridges, long numaNode) {
         Optional<Link> linkTo(Seat other) {
-            int shared = 0;
-            while (shared < Math.min(bridges.size(), other.bridges.size())
-                    && bridges.get(shared).equals(other.bridges.get(shared))) {
-                shared++;
-            }
-            if (shared > 1) {
-                // Below one switch, each device has only its own downstream port.
-                boolean oneSwitch = Math.max(bridges.size(), other.bridges.size()) - shared <= 1;
-                return Optional.of(oneSwitch ? Link.PIX : Link.PXB);
-            }
-            if (numaNode != other.numaNode && numaNode >= 0 && other.numaNode >= 0) {
+            Optional<Link> link = Links.overPcie(bridges, other.bridges);
+            boolean sharesSwitch = link.filter(found -> !found.equals(Link.PHB)).isPresent();
+            if (!sharesSwitch
+                    && numaNode != other.numaNode
+                    && numaNode >= 0
+                    && other.numaNode >= 0) {
                 return Optional.of(Link.SYS);
             }
-            if (shared == 1) {
-                return Optional.of(Link.PHB);
+            if (link.isPresent()) {
+                return link;
             }
             return numaNode < 0 || other.numaNode < 0 ? Optional.empty() : Optional.of(Link.NODE);
         }

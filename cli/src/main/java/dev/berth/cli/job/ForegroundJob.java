@@ -191,7 +191,7 @@ public final class ForegroundJob {
                     || (isStep() && !caller.foreground().isInteractive());
         }
         return isStep()
-                || JobVariables.countsTasks(request)
+                || JobSpec.countsTasks(request)
                 || !request.all(Requirement.HostCount.class).isEmpty()
                 || request.names(Requirement.Names.Selector.REQUIRED_HOSTS).size() > 1
                 || request.all(Requirement.Devices.class).stream()

@@ -1,5 +1,6 @@
 package dev.berth.formats.cluster;
 
+import dev.berth.formats.host.Cores;
 import dev.berth.formats.inventory.HostSketch;
 import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Hardware;
@@ -42,13 +43,7 @@ final class CoreLayout {
 
     CoreLayout(List<Core> cores, boolean knowsNodes, String note) {
         this.knowsNodes = knowsNodes;
-        this.cores =
-                cores.stream()
-                        .sorted(
-                                Comparator.comparingInt(Core::socket)
-                                        .thenComparingInt(Core::numaNode)
-                                        .thenComparingInt(core -> core.cpus().first()))
-                        .toList();
+        this.cores = Cores.bySocketAndNode(cores);
         this.cpus = cpusOf(cores);
         this.note = note;
     }
@@ -168,7 +163,7 @@ final class CoreLayout {
         return cpusOf(chosen);
     }
 
-    private static IdSet cpusOf(List<Core> cores) {
+    static IdSet cpusOf(List<Core> cores) {
         BitSet all = new BitSet();
         for (Core core : cores) {
             for (int cpu = core.cpus().first(); cpu >= 0; cpu = core.cpus().next(cpu + 1)) {

@@ -1,10 +1,10 @@
 package dev.berth.formats.cluster;
 
 import dev.berth.formats.inventory.PciAddresses;
+import dev.berth.formats.text.Links;
 import dev.berth.formats.tree.Fields;
 import dev.berth.formats.tree.Node;
 import dev.berth.placement.hardware.Device;
-import dev.berth.placement.hardware.DeviceLink;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.view.Outage;
@@ -100,15 +100,7 @@ final class DeviceDeclarations {
         Hardware.Builder builder =
                 found.toBuilder()
                         .devices(DeviceReader.devices(devices, additions, found.cpus(), outages))
-                        .links(
-                                found.links().stream()
-                                        .map(
-                                                link ->
-                                                        new DeviceLink(
-                                                                renamed.apply(link.first()),
-                                                                renamed.apply(link.second()),
-                                                                link.link()))
-                                        .toList());
+                        .links(Links.renamed(found.links(), renamed));
         return additions.isEmpty()
                 ? builder.build()
                 : Values.checked(additions.getLast(), builder::build);

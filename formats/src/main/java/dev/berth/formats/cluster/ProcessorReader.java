@@ -28,7 +28,7 @@ final class ProcessorReader {
     /** Puts what the entry says into the builder, and returns the host's CPUs. */
     static IdSet read(Fields host, Hardware earlier, Hardware.Builder builder) {
         List<Core> cores = cores(host).orElse(earlier.cores());
-        IdSet cpus = cpusOf(cores);
+        IdSet cpus = CoreLayout.cpusOf(cores);
         Optional<Long> memory = host.optional("memory").map(Values::size);
         Optional<Node> listed = host.optional("numa_nodes");
         List<NumaNode> nodes = new ArrayList<>();
@@ -158,13 +158,5 @@ final class ProcessorReader {
             moved.add(new Core(core.socket(), id, core.cpus()));
         }
         return moved;
-    }
-
-    private static IdSet cpusOf(List<Core> cores) {
-        IdSet cpus = IdSet.EMPTY;
-        for (Core core : cores) {
-            cpus = cpus.union(core.cpus());
-        }
-        return cpus;
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.formats.hwloc;
 import dev.berth.formats.amd.Xgmi;
 import dev.berth.formats.inventory.HostSketch;
 import dev.berth.formats.inventory.XmlElement;
+import dev.berth.formats.text.Links;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Link;
 
@@ -32,7 +33,7 @@ final class Wiring {
             for (int other = one + 1; other < devices.size(); other++) {
                 Found first = devices.get(one);
                 Found second = devices.get(other);
-                Optional<Link> pcie = pcie(paths.get(one), paths.get(other));
+                Optional<Link> pcie = Links.overPcie(paths.get(one), paths.get(other));
                 nvLinks.flatMap(matrix -> nvLink(matrix, first, second))
                         .or(() -> xgmi(hops, first, second))
                         .or(() -> pcie)
@@ -57,21 +58,6 @@ final class Wiring {
                 .filter(part -> part.is("Bridge") && !part.pciId().startsWith("1002"))
                 .toList()
                 .reversed();
-    }
-
-    /** Empty across host bridges, where local CPUs tell NODE from SYS. */
-    private static Optional<Link> pcie(List<Part> first, List<Part> second) {
-        int shared = 0;
-        while (shared < Math.min(first.size(), second.size())
-                && first.get(shared) == second.get(shared)) {
-            shared++;
-        }
-        if (shared <= 1) {
-            return shared == 0 ? Optional.empty() : Optional.of(Link.PHB);
-        }
-        // Below one switch, each device has only its own downstream port.
-        boolean oneSwitch = Math.max(first.size(), second.size()) - shared <= 1;
-        return Optional.of(oneSwitch ? Link.PIX : Link.PXB);
     }
 
     private static Optional<Link> nvLink(Distances matrix, Found first, Found second) {

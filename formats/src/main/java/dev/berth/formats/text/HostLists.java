@@ -162,7 +162,8 @@ public final class HostLists {
         return numbers;
     }
 
-    private static String pad(long number, int width) {
+    /** With zeros in front, up to the width. */
+    public static String pad(long number, int width) {
         String digits = Long.toString(number);
         return "0".repeat(Math.max(0, width - digits.length())) + digits;
     }

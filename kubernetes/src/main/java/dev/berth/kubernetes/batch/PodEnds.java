@@ -1,5 +1,7 @@
 package dev.berth.kubernetes.batch;
 
+import static com.google.common.base.Strings.nullToEmpty;
+
 import com.google.common.base.Ascii;
 
 import dev.berth.formats.text.Texts;
@@ -49,11 +51,11 @@ public final class PodEnds {
     /** Empty while it may still run. The end is by the node's clock, or else {@code now}. */
     public static Optional<Report> of(Pod pod, int rank, Instant now) {
         PodStatus status = pod.getStatus();
-        if (status == null || !hasEnded(pod)) {
+        if (status == null || !hasStopped(pod)) {
             return Optional.empty();
         }
         Instant ended = ended(pod, now);
-        String reason = text(status.getReason());
+        String reason = nullToEmpty(status.getReason());
         String words = words(reason, status.getMessage());
         Optional<ContainerStateTerminated> worst = worst(pod);
         if ("Succeeded".equals(status.getPhase())
@@ -62,7 +64,7 @@ public final class PodEnds {
         }
         if (reason.startsWith("OutOf")
                 || REFUSED.contains(reason)
-                || text(status.getMessage()).startsWith("Pod was rejected")) {
+                || nullToEmpty(status.getMessage()).startsWith("Pod was rejected")) {
             return Optional.of(Report.failedLaunch("the kubelet refused its pod: " + words, ended));
         }
         boolean outOfMemory = worst.filter(PodEnds::isOutOfMemory).isPresent();
@@ -91,7 +93,7 @@ public final class PodEnds {
 
     /** Why one of its containers will never start, once that is plain. */
     public static Optional<String> stuck(Pod pod, Instant now) {
-        if (pod.getStatus() == null || hasEnded(pod)) {
+        if (pod.getStatus() == null || hasStopped(pod)) {
             return Optional.empty();
         }
         Instant since =
@@ -101,12 +103,17 @@ public final class PodEnds {
         return states(pod.getStatus())
                 .map(ContainerState::getWaiting)
                 .filter(Objects::nonNull)
-                .filter(waiting -> !now.isBefore(since.plus(patience(text(waiting.getReason())))))
+                .filter(
+                        waiting ->
+                                !now.isBefore(
+                                        since.plus(patience(nullToEmpty(waiting.getReason())))))
                 .findFirst()
                 .map(
                         waiting ->
                                 "its container cannot start: "
-                                        + words(text(waiting.getReason()), waiting.getMessage()));
+                                        + words(
+                                                nullToEmpty(waiting.getReason()),
+                                                waiting.getMessage()));
     }
 
     private static Duration patience(String reason) {
@@ -119,7 +126,7 @@ public final class PodEnds {
     static boolean hasStarted(Pod pod) {
         PodStatus status = pod.getStatus();
         return status != null
-                && (!Set.of("", "Pending").contains(text(status.getPhase()))
+                && (!Set.of("", "Pending").contains(nullToEmpty(status.getPhase()))
                         || states(status)
                                 .anyMatch(
                                         state ->
@@ -128,12 +135,12 @@ public final class PodEnds {
     }
 
     /** The phase can trail the containers, while the kubelet tears the pod down. */
-    static boolean hasEnded(Pod pod) {
+    static boolean hasStopped(Pod pod) {
         PodStatus status = pod.getStatus();
-        if (Set.of("Succeeded", "Failed").contains(text(status.getPhase()))) {
+        if (Set.of("Succeeded", "Failed").contains(nullToEmpty(status.getPhase()))) {
             return true;
         }
-        String restart = text(pod.getSpec().getRestartPolicy());
+        String restart = nullToEmpty(pod.getSpec().getRestartPolicy());
         return !status.getContainerStatuses().isEmpty()
                 && status.getContainerStatuses().size() >= pod.getSpec().getContainers().size()
                 && ends(status).count()
@@ -175,7 +182,7 @@ public final class PodEnds {
     }
 
     private static String problem(ContainerStateTerminated end) {
-        String reason = text(end.getReason());
+        String reason = nullToEmpty(end.getReason());
         return Set.of("", "Error", "OOMKilled").contains(reason)
                 ? ""
                 : "its container failed: " + words(reason, end.getMessage());
@@ -183,9 +190,9 @@ public final class PodEnds {
 
     /** Why it was stopped through no fault of its own. */
     private static Optional<String> disruption(PodStatus status) {
-        String reason = text(status.getReason());
+        String reason = nullToEmpty(status.getReason());
         // An eviction for passing a limit of the pod's own would happen again on any node.
-        if (DISRUPTED.contains(reason) && !text(status.getMessage()).contains(" limit")) {
+        if (DISRUPTED.contains(reason) && !nullToEmpty(status.getMessage()).contains(" limit")) {
             return Optional.of(words(reason, status.getMessage()));
         }
         return status.getConditions().stream()
@@ -194,7 +201,9 @@ public final class PodEnds {
                                 "DisruptionTarget".equals(condition.getType())
                                         && "True".equals(condition.getStatus()))
                 .findFirst()
-                .map(condition -> words(text(condition.getReason()), condition.getMessage()));
+                .map(
+                        condition ->
+                                words(nullToEmpty(condition.getReason()), condition.getMessage()));
     }
 
     private static Instant ended(Pod pod, Instant now) {
@@ -234,15 +243,11 @@ public final class PodEnds {
 
     /** A container can write its own message, so it is cut and made safe to print. */
     static String words(String reason, @Nullable String message) {
-        String detail = text(message).strip().replaceAll("\\s+", " ");
+        String detail = nullToEmpty(message).strip().replaceAll("\\s+", " ");
         String all =
                 reason.isEmpty() || detail.isEmpty()
                         ? reason + detail
                         : reason + " (" + detail + ")";
         return Texts.printable(Ascii.truncate(all, MAX_MESSAGE, "..."));
-    }
-
-    private static String text(@Nullable String text) {
-        return text == null ? "" : text;
     }
 }

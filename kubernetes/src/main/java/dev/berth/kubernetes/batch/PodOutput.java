@@ -244,7 +244,7 @@ public final class PodOutput {
                             new Fetch(
                                     log,
                                     new LogRequest(client, pod, log.position.since()),
-                                    PodEnds.hasEnded(pod)));
+                                    PodEnds.hasStopped(pod)));
                 }
             }
             for (Fetch fetch : fetches) {

@@ -39,7 +39,7 @@ record NodeDevices(List<Device> devices, Map<String, Offer> offers, List<Outage>
     }
 
     static NodeDevices of(List<ResourceSlice> slices) {
-        List<Entry> all = entries(Published.in(slices));
+        List<Entry> all = entries(PooledDevice.in(slices));
         Set<String> kept = withinLimits(all);
         List<Device> devices = new ArrayList<>();
         Map<String, Offer> offers = new LinkedHashMap<>();
@@ -70,13 +70,13 @@ record NodeDevices(List<Device> devices, Map<String, Offer> offers, List<Outage>
         return new NodeDevices(devices, Collections.unmodifiableMap(offers), outages);
     }
 
-    private static List<Entry> entries(List<Published> published) {
+    private static List<Entry> entries(List<PooledDevice> published) {
         Map<String, Integer> uses = new HashMap<>();
-        for (Published device : published) {
+        for (PooledDevice device : published) {
             spellings(device.id()).forEach(name -> uses.merge(name, 1, Integer::sum));
         }
         List<Entry> entries = new ArrayList<>();
-        for (Published device : published) {
+        for (PooledDevice device : published) {
             List<String> names = spellings(device.id());
             entries.add(
                     entry(
@@ -101,7 +101,7 @@ record NodeDevices(List<Device> devices, Map<String, Offer> offers, List<Outage>
                 id.driver() + "/" + id.pool() + "/" + id.device());
     }
 
-    private static Entry entry(Published published, String name) {
+    private static Entry entry(PooledDevice published, String name) {
         // A number's length goes before it, so that gpu-2 sorts before gpu-10.
         String sortKey =
                 DIGITS.matcher(name)

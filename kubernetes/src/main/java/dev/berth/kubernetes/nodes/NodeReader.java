@@ -69,13 +69,13 @@ public final class NodeReader {
         Map<String, Quantity> resources =
                 status == null
                         ? Map.of()
-                        : Amounts.orElse(status.getAllocatable(), status.getCapacity());
-        Size allocatable = Amounts.size(resources);
+                        : ResourceLists.orElse(status.getAllocatable(), status.getCapacity());
+        Size allocatable = ResourceLists.size(resources);
         Quantity pods = resources.get("pods");
         int maxPods =
                 pods == null
                         ? USUAL_MAX_PODS
-                        : Math.clamp(Amounts.of(pods, 1), 0, Integer.MAX_VALUE);
+                        : Math.clamp(ResourceLists.of(pods, 1), 0, Integer.MAX_VALUE);
         NodeDevices devices = NodeDevices.of(slices);
         Hardware hardware =
                 hardware(allocatable)
@@ -102,17 +102,20 @@ public final class NodeReader {
                 .cpusAreNameless(true)
                 .cores(
                         1,
-                        Math.clamp(size.cpuMillis() / Amounts.MILLIS_PER_CPU, 1, Hardware.MAX_CPUS),
+                        Math.clamp(
+                                size.cpuMillis() / ResourceLists.MILLIS_PER_CPU,
+                                1,
+                                Hardware.MAX_CPUS),
                         1)
-                .memoryMib(size.memoryBytes() / Amounts.MIB)
-                .diskMib(size.diskBytes() / Amounts.MIB);
+                .memoryMib(size.memoryBytes() / ResourceLists.MIB)
+                .diskMib(size.diskBytes() / ResourceLists.MIB);
     }
 
     private static Optional<String> lack(Size allocatable) {
-        if (allocatable.cpuMillis() < Amounts.MILLIS_PER_CPU) {
+        if (allocatable.cpuMillis() < ResourceLists.MILLIS_PER_CPU) {
             return Optional.of("the node has less than one CPU for pods");
         }
-        return allocatable.memoryBytes() < Amounts.MIB
+        return allocatable.memoryBytes() < ResourceLists.MIB
                 ? Optional.of("the node has no memory for pods")
                 : Optional.empty();
     }

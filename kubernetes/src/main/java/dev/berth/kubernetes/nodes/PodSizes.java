@@ -42,15 +42,15 @@ public final class PodSizes {
             lasting = lasting.plus(of(container, pod));
         }
         return withPodLevel(larger(peak, lasting), spec.getResources())
-                .plus(Amounts.size(spec.getOverhead()));
+                .plus(ResourceLists.size(spec.getOverhead()));
     }
 
     /** One task on one host. CPUs are whole, and there is at least one. */
     public static List<Clause> clauses(Size size) {
         long millis = size.cpuMillis();
         String cpu =
-                millis % Amounts.MILLIS_PER_CPU == 0
-                        ? Long.toString(Math.max(1, millis / Amounts.MILLIS_PER_CPU))
+                millis % ResourceLists.MILLIS_PER_CPU == 0
+                        ? Long.toString(Math.max(1, millis / ResourceLists.MILLIS_PER_CPU))
                         : millis + "m";
         List<Clause> clauses = new ArrayList<>();
         clauses.add(new Clause(new Requirement.HostCount(1, 1), Origin.user("one node")));
@@ -58,19 +58,19 @@ public final class PodSizes {
         clauses.add(
                 count(
                         Quantity.CPUS_PER_TASK,
-                        Math.max(1, Math.ceilDiv(millis, Amounts.MILLIS_PER_CPU)),
-                        Amounts.CPU + "=" + cpu));
+                        Math.max(1, Math.ceilDiv(millis, ResourceLists.MILLIS_PER_CPU)),
+                        ResourceLists.CPU + "=" + cpu));
         if (size.memoryBytes() > 0) {
-            clauses.add(bytes(Quantity.MEMORY_PER_HOST, Amounts.MEMORY, size.memoryBytes()));
+            clauses.add(bytes(Quantity.MEMORY_PER_HOST, ResourceLists.MEMORY, size.memoryBytes()));
         }
         if (size.diskBytes() > 0) {
-            clauses.add(bytes(Quantity.DISK_PER_HOST, Amounts.DISK, size.diskBytes()));
+            clauses.add(bytes(Quantity.DISK_PER_HOST, ResourceLists.DISK, size.diskBytes()));
         }
         return List.copyOf(clauses);
     }
 
     private static Clause bytes(Quantity quantity, String resource, long bytes) {
-        long mib = Math.ceilDiv(bytes, Amounts.MIB);
+        long mib = Math.ceilDiv(bytes, ResourceLists.MIB);
         String amount = mib % MIB_PER_GIB == 0 ? mib / MIB_PER_GIB + "Gi" : mib + "Mi";
         return count(quantity, mib, resource + "=" + amount);
     }
@@ -92,7 +92,7 @@ public final class PodSizes {
             for (ContainerStatus status : statuses) {
                 if (Objects.equals(status.getName(), container.getName())) {
                     size = larger(size, requested(status.getResources()));
-                    size = larger(size, Amounts.size(status.getAllocatedResources()));
+                    size = larger(size, ResourceLists.size(status.getAllocatedResources()));
                 }
             }
         }
@@ -103,7 +103,8 @@ public final class PodSizes {
     private static Size requested(@Nullable ResourceRequirements resources) {
         return resources == null
                 ? Size.NOTHING
-                : Amounts.size(Amounts.orElse(resources.getRequests(), resources.getLimits()));
+                : ResourceLists.size(
+                        ResourceLists.orElse(resources.getRequests(), resources.getLimits()));
     }
 
     /** The pod's own requests stand in for its containers'. It can have none for disk. */
@@ -111,12 +112,12 @@ public final class PodSizes {
         if (resources == null) {
             return containers;
         }
-        Size own = Amounts.size(resources.getRequests());
+        Size own = ResourceLists.size(resources.getRequests());
         return new Size(
-                resources.getRequests().containsKey(Amounts.CPU)
+                resources.getRequests().containsKey(ResourceLists.CPU)
                         ? own.cpuMillis()
                         : containers.cpuMillis(),
-                resources.getRequests().containsKey(Amounts.MEMORY)
+                resources.getRequests().containsKey(ResourceLists.MEMORY)
                         ? own.memoryBytes()
                         : containers.memoryBytes(),
                 containers.diskBytes());

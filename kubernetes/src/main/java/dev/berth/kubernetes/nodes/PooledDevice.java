@@ -19,9 +19,9 @@ import java.util.Optional;
  *
  * @param trouble why Berth does not give it out
  */
-record Published(DeviceId id, Device source, Optional<String> trouble) {
+record PooledDevice(DeviceId id, Device source, Optional<String> trouble) {
     /** The devices of each pool's newest generation. */
-    static List<Published> in(List<ResourceSlice> slices) {
+    static List<PooledDevice> in(List<ResourceSlice> slices) {
         Map<List<String>, List<ResourceSliceSpec>> pools = new HashMap<>();
         for (ResourceSlice slice : slices) {
             ResourceSliceSpec spec = slice.getSpec();
@@ -30,9 +30,9 @@ record Published(DeviceId id, Device source, Optional<String> trouble) {
                             _ -> new ArrayList<>())
                     .add(spec);
         }
-        List<Published> devices = new ArrayList<>();
+        List<PooledDevice> devices = new ArrayList<>();
         for (List<ResourceSliceSpec> pool : pools.values()) {
-            long newest = pool.stream().mapToLong(Published::generation).max().orElseThrow();
+            long newest = pool.stream().mapToLong(PooledDevice::generation).max().orElseThrow();
             devices.addAll(
                     ofPool(pool.stream().filter(spec -> generation(spec) == newest).toList()));
         }
@@ -43,7 +43,7 @@ record Published(DeviceId id, Device source, Optional<String> trouble) {
         return Objects.requireNonNullElse(spec.getPool().getGeneration(), 0L);
     }
 
-    private static List<Published> ofPool(List<ResourceSliceSpec> slices) {
+    private static List<PooledDevice> ofPool(List<ResourceSliceSpec> slices) {
         String driver = slices.getFirst().getDriver();
         String pool = slices.getFirst().getPool().getName();
         long promised =
@@ -54,7 +54,7 @@ record Published(DeviceId id, Device source, Optional<String> trouble) {
                         : Optional.of(
                                 "its pool is incomplete: %s has published %d of %d ResourceSlices"
                                         .formatted(driver, slices.size(), promised));
-        Map<String, Published> devices = new HashMap<>();
+        Map<String, PooledDevice> devices = new HashMap<>();
         for (ResourceSliceSpec slice : slices) {
             for (Device device : slice.getDevices()) {
                 Optional<String> trouble =
@@ -63,7 +63,7 @@ record Published(DeviceId id, Device source, Optional<String> trouble) {
                                 : ofAll.or(() -> troubleOf(device));
                 devices.put(
                         device.getName(),
-                        new Published(
+                        new PooledDevice(
                                 new DeviceId(driver, pool, device.getName()), device, trouble));
             }
         }

@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Reads Kubernetes' lists of resources. */
-final class Amounts {
+final class ResourceLists {
     static final String CPU = "cpu";
     static final String MEMORY = "memory";
     static final String DISK = "ephemeral-storage";
@@ -20,7 +20,7 @@ final class Amounts {
     /** More than any node has, and so little that the sum over a node's pods does not overflow. */
     private static final BigDecimal MOST = BigDecimal.valueOf(1L << 50);
 
-    private Amounts() {}
+    private ResourceLists() {}
 
     static Size size(Map<String, Quantity> resources) {
         return new Size(

@@ -1,5 +1,7 @@
 package dev.berth.kubernetes.nodes;
 
+import static com.google.common.base.Strings.nullToEmpty;
+
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.Taint;
@@ -38,7 +40,7 @@ final class Taints {
         if (node.getStatus() != null) {
             for (NodeCondition condition : node.getStatus().getConditions()) {
                 if ("Ready".equals(condition.getType()) && !"True".equals(condition.getStatus())) {
-                    String why = text(condition.getReason());
+                    String why = nullToEmpty(condition.getReason());
                     return Optional.of(
                             "the node is not Ready" + (why.isEmpty() ? "" : " (" + why + ")"));
                 }
@@ -74,7 +76,7 @@ final class Taints {
 
     /** As kubectl writes it. */
     static String print(String key, @Nullable String value, String effect) {
-        return key + (text(value).isEmpty() ? "" : "=" + value) + ":" + effect;
+        return key + (nullToEmpty(value).isEmpty() ? "" : "=" + value) + ":" + effect;
     }
 
     private static List<Taint> of(Node node) {
@@ -85,7 +87,7 @@ final class Taints {
         for (Toleration toleration : tolerations) {
             if (covers(toleration.getEffect(), taint.getEffect())
                     && covers(toleration.getKey(), taint.getKey())
-                    && accepts(toleration, text(taint.getValue()))) {
+                    && accepts(toleration, nullToEmpty(taint.getValue()))) {
                 return true;
             }
         }
@@ -93,20 +95,16 @@ final class Taints {
     }
 
     private static boolean covers(@Nullable String wanted, String actual) {
-        return text(wanted).isEmpty() || actual.equals(wanted);
+        return nullToEmpty(wanted).isEmpty() || actual.equals(wanted);
     }
 
     private static boolean accepts(Toleration toleration, String value) {
-        return switch (text(toleration.getOperator())) {
-            case "", "Equal" -> value.equals(text(toleration.getValue()));
+        return switch (nullToEmpty(toleration.getOperator())) {
+            case "", "Equal" -> value.equals(nullToEmpty(toleration.getValue()));
             case "Exists" -> true;
             case "Gt" -> Selectors.isLess(toleration.getValue(), value);
             case "Lt" -> Selectors.isLess(value, toleration.getValue());
             default -> false;
         };
-    }
-
-    private static String text(@Nullable String text) {
-        return text == null ? "" : text;
     }
 }

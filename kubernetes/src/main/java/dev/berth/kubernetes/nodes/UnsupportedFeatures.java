@@ -20,7 +20,8 @@ import java.util.TreeMap;
 
 /** Finds the parts of a pod that kube-scheduler acts on and Berth does not. */
 final class UnsupportedFeatures {
-    private static final Set<String> COUNTED = Set.of(Amounts.CPU, Amounts.MEMORY, Amounts.DISK);
+    private static final Set<String> COUNTED =
+            Set.of(ResourceLists.CPU, ResourceLists.MEMORY, ResourceLists.DISK);
 
     /** An event's message is short, and a pod may have any number of volumes and ports. */
     private static final int MAX_NAMED = 4;
@@ -98,7 +99,7 @@ final class UnsupportedFeatures {
 
     private void resources(@Nullable ResourceRequirements resources) {
         if (resources != null) {
-            resources(Amounts.orElse(resources.getRequests(), resources.getLimits()));
+            resources(ResourceLists.orElse(resources.getRequests(), resources.getLimits()));
         }
     }
 
@@ -107,7 +108,7 @@ final class UnsupportedFeatures {
                 .forEach(
                         (name, amount) ->
                                 addIf(
-                                        !COUNTED.contains(name) && Amounts.of(amount, 1) > 0,
+                                        !COUNTED.contains(name) && ResourceLists.of(amount, 1) > 0,
                                         name.startsWith("hugepages-")
                                                 ? "the resource " + name + " (ask for memory)"
                                                 : "the extended resource "

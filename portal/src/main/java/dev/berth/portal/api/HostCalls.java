@@ -2,12 +2,12 @@ package dev.berth.portal.api;
 
 import dev.berth.formats.answer.HostsJson;
 import dev.berth.formats.host.HostUse;
-import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.placement.answer.Verdict;
+import dev.berth.portal.pages.Diagrams;
 import dev.berth.portal.web.Problem;
 import dev.berth.protocol.Enforcement;
 import dev.berth.protocol.HostSurvey;
@@ -39,7 +39,7 @@ final class HostCalls {
                 .map(JobWire::encode)
                 .ifPresent(query::setWanted);
         HostSurvey survey = call.controller().survey(query.build());
-        List<HostUse> hosts = hosts(survey);
+        List<HostUse> hosts = Diagrams.hosts(survey);
         call.page(
                 "hosts",
                 hosts,
@@ -65,15 +65,11 @@ final class HostCalls {
                 call.controller()
                         .survey(SurveyCall.newBuilder().addHosts(name).setLimit(1).build());
         HostUse host =
-                hosts(survey).stream()
+                Diagrams.hosts(survey).stream()
                         .findFirst()
                         .orElseThrow(
                                 () -> Problem.notFound("no host is named " + Texts.quote(name)));
         call.answer(JsonWriter.object(json -> writer(call, survey).accept(json, host)));
-    }
-
-    private static List<HostUse> hosts(HostSurvey survey) {
-        return HostUse.of(survey.page(), survey.jobs(), new LeasedHosts(survey.leases()));
     }
 
     private static BiConsumer<JsonGenerator, HostUse> writer(Call call, HostSurvey survey) {

@@ -53,7 +53,7 @@ public final class Diagrams {
                 .toList();
     }
 
-    static List<HostUse> hosts(HostSurvey survey) {
+    public static List<HostUse> hosts(HostSurvey survey) {
         return HostUse.of(survey.page(), survey.jobs(), new LeasedHosts(survey.leases()));
     }
 }

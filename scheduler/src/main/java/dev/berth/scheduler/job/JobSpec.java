@@ -1,5 +1,6 @@
 package dev.berth.scheduler.job;
 
+import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
 
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A job as it was submitted, or last edited.
@@ -118,5 +120,11 @@ public record JobSpec(
     public JobSpec withPreferredHosts(List<List<String>> preferredHosts) {
         return new JobSpec(
                 name, request, timeLimit, program, labels, conditions, array, preferredHosts);
+    }
+
+    /** Whether the request says how many tasks there are, in any of the ways that it can. */
+    public static boolean countsTasks(Request request) {
+        return Stream.of(Quantity.TASKS, Quantity.TASKS_PER_HOST, Quantity.TASKS_PER_GPU)
+                .anyMatch(quantity -> request.count(quantity).isPresent());
     }
 }

@@ -1,9 +1,9 @@
 package dev.berth.formats.slurm.config;
 
+import dev.berth.formats.host.Cores;
 import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.IdSet;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -16,13 +16,7 @@ public final class CoreNumbers {
     private final List<Core> cores;
 
     public CoreNumbers(List<Core> cores) {
-        this.cores =
-                cores.stream()
-                        .sorted(
-                                Comparator.comparingInt(Core::socket)
-                                        .thenComparingInt(Core::numaNode)
-                                        .thenComparingInt(core -> core.cpus().first()))
-                        .toList();
+        this.cores = Cores.bySocketAndNode(cores);
     }
 
     public int count() {

@@ -1,5 +1,6 @@
 package dev.berth.formats.slurm.job;
 
+import dev.berth.formats.text.HostLists;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
@@ -74,9 +75,10 @@ public final class FilePatterns {
         return switch (symbol.group(2).charAt(0)) {
             case 'J' -> ofJob(symbol, job) + (number == StepId.BATCH ? "" : "." + number);
             case 'N' -> host;
-            case 'n' -> padded(job.placement().orElseThrow().hostNames().indexOf(host), width);
-            case 's' -> number == StepId.BATCH ? "batch" : padded(number, width);
-            case 't' -> padded(rank, width);
+            case 'n' ->
+                    HostLists.pad(job.placement().orElseThrow().hostNames().indexOf(host), width);
+            case 's' -> number == StepId.BATCH ? "batch" : HostLists.pad(number, width);
+            case 't' -> HostLists.pad(rank, width);
             default -> ofJob(symbol, job);
         };
     }
@@ -84,11 +86,11 @@ public final class FilePatterns {
     private static String ofJob(MatchResult symbol, Job job) {
         int width = width(symbol);
         return switch (symbol.group(2).charAt(0)) {
-            case 'A' -> padded(job.family(), width);
-            case 'j', 'J' -> padded(job.id(), width);
+            case 'A' -> HostLists.pad(job.family(), width);
+            case 'j', 'J' -> HostLists.pad(job.id(), width);
             case 'a' ->
                     job.part()
-                            .map(part -> padded(part.indices().first(), width))
+                            .map(part -> HostLists.pad(part.indices().first(), width))
                             .orElse(NO_ARRAY_INDEX);
             case 'u' -> job.user().name();
             case 'x' -> job.spec().name();
@@ -100,10 +102,5 @@ public final class FilePatterns {
         return symbol.group(1).isEmpty()
                 ? 0
                 : Math.min(MAX_PADDING, Integer.parseInt(symbol.group(1)));
-    }
-
-    private static String padded(long number, int width) {
-        String digits = Long.toString(number);
-        return "0".repeat(Math.max(0, width - digits.length())) + digits;
     }
 }

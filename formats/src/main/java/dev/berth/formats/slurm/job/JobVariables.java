@@ -160,7 +160,7 @@ public final class JobVariables {
         }
         // Libraries take SLURM_NTASKS to mean that they were launched as tasks, so a script has it
         // only if it counted some.
-        if (countsTasks(job.spec().request())) {
+        if (JobSpec.countsTasks(job.spec().request())) {
             set(variables, whole.taskCount(), "SLURM_NTASKS", "SLURM_NPROCS");
         }
         return variables;
@@ -276,11 +276,6 @@ public final class JobVariables {
                 Integer.toString(task.rank()),
                 "SLURM_LOCALID",
                 Integer.toString(position));
-    }
-
-    public static boolean countsTasks(Request request) {
-        return Stream.of(Quantity.TASKS, Quantity.TASKS_PER_HOST, Quantity.TASKS_PER_GPU)
-                .anyMatch(quantity -> request.count(quantity).isPresent());
     }
 
     /** A number for each host, with repeats folded: {@code 2(x3),1}. */
