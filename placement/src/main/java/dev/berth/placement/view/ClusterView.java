@@ -1,5 +1,6 @@
 package dev.berth.placement.view;
 
+import dev.berth.placement.Internal;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.index.HostIndex;
 import dev.berth.placement.index.HostKind;
@@ -20,6 +21,7 @@ import java.util.function.BiFunction;
  * one and costs O(log hosts) for each host touched, so a snapshot is just a reference, and any
  * thread may read it. Naming a host that is not in the view is an {@link IllegalArgumentException}.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know that Javadoc can hide a method.
 public final class ClusterView {
     private final Ground ground;
     private final HostTable<HostView> hosts;
@@ -181,29 +183,43 @@ public final class ClusterView {
     }
 
     /**
-     * This view, with what the other has learnt in place of its own. Not part of the stable
-     * interface.
+     * This view, with what the other has learnt in place of its own.
+     *
+     * @hidden
      */
+    @Internal
     public ClusterView asLearntBy(ClusterView other) {
         return recent.equals(other.recent)
                 ? this
                 : new ClusterView(ground, hosts, index, other.recent);
     }
 
-    /** For the search; not part of the stable interface. */
+    /**
+     * For the search.
+     *
+     * @hidden
+     */
+    @Internal
     public HostIndex index() {
         return index;
     }
 
-    /** For the search; not part of the stable interface. */
+    /**
+     * For the search.
+     *
+     * @hidden
+     */
+    @Internal
     public RecentShapes recentShapes() {
         return recent;
     }
 
     /**
      * This view with each host in a class of its own, for predicates that read a device's identity.
-     * For the search; not part of the stable interface.
+     *
+     * @hidden
      */
+    @Internal
     public ClusterView hostByHost() {
         return carriedTo(ground.hostByHost());
     }
