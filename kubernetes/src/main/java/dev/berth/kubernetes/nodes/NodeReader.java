@@ -134,7 +134,13 @@ public final class NodeReader {
                             }
                         });
         features.remove(Nodes.TAINTED);
-        if (Taints.forbidding(node, tolerations).isPresent()) {
+        // A batch script needs Linux, and not every site taints its other nodes.
+        boolean isLinux =
+                node.getMetadata()
+                        .getLabels()
+                        .getOrDefault("kubernetes.io/os", "linux")
+                        .equals("linux");
+        if (!isLinux || Taints.forbidding(node, tolerations).isPresent()) {
             features.add(Nodes.TAINTED);
         }
         return features;

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 class NodeReaderTest {
@@ -85,6 +86,13 @@ class NodeReaderTest {
         node.getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");
         assertThat(read(node).outages())
                 .containsExactly(Outage.ofHost("the node is being deleted"));
+    }
+
+    @Test
+    void batchJobsKeepOffWindows() {
+        Node node = node("", "");
+        node.getMetadata().setLabels(Map.of("kubernetes.io/os", "windows"));
+        assertThat(read(node).host().features()).contains(Nodes.TAINTED);
     }
 
     @Test
