@@ -250,7 +250,7 @@ public final class ClusterFileWriter {
                 settings.placement() == PlacementPolicy.BERTH ? "" : settings.placement().word());
         for (Setting<?> setting : Setting.ALL) {
             Optional.ofNullable(settings.carried().get(setting.name()))
-                    .ifPresent(plain -> text(setting.name(), SettingText.write(setting, plain)));
+                    .ifPresent(plain -> setting(setting, plain));
         }
         if (settings.cpusPerIdleGpu() > 0 || settings.memoryPerIdleGpuMib() > 0) {
             json.writeObjectPropertyStart("keep_per_idle_gpu");
@@ -279,6 +279,14 @@ public final class ClusterFileWriter {
         text("name", networkSwitch.name());
         text("hosts", HostLists.compress(networkSwitch.hosts()));
         text("switches", HostLists.compress(networkSwitch.switches()));
+    }
+
+    private void setting(Setting<?> setting, String plain) {
+        if (setting.kind() == Setting.Kind.NUMBER || setting.kind() == Setting.Kind.SWITCH) {
+            json.writeName(setting.name()).writeRawValue(plain);
+        } else {
+            text(setting.name(), SettingText.write(setting, plain));
+        }
     }
 
     private void defaults(Defaults defaults) {
