@@ -1,0 +1,6 @@
+{"hosts":[
+{"name":"n1","site":"lab","sockets":2,"cores_per_socket":4,"threads_per_core":1,"memory":"16G","devices":[{"name":"gpu0","kind":"gpu","model":"A100","memory":"40G","cpus":"0-3","shards":4},{"name":"gpu1","kind":"gpu","model":"A100","memory":"40G","cpus":"4-7"},{"name":"nic0","kind":"nic","model":"ConnectX-6","cpus":"0-3"}],"links":[{"between":["gpu0","gpu1"],"link":"NV12"}]},
+{"name":"n2","site":"lab","sockets":2,"cores_per_socket":4,"threads_per_core":1,"memory":"16G","devices":[{"name":"gpu0","kind":"gpu","model":"A100","memory":"40G","cpus":"0-3","shards":4},{"name":"gpu1","kind":"gpu","model":"A100","memory":"40G","cpus":"4-7"},{"name":"nic0","kind":"nic","model":"ConnectX-6","cpus":"0-3"}],"links":[{"between":["gpu0","gpu1"],"link":"NV12"}]},
+{"name":"n3","site":"lab","sockets":2,"cores_per_socket":4,"threads_per_core":1,"memory":"16G","devices":[{"name":"gpu0","kind":"gpu","model":"A100","memory":"40G","cpus":"0-3","shards":4},{"name":"gpu1","kind":"gpu","model":"A100","memory":"40G","cpus":"4-7"},{"name":"nic0","kind":"nic","model":"ConnectX-6","cpus":"0-3"}],"links":[{"between":["gpu0","gpu1"],"link":"NV12"}]}
+],
+"partitions":[{"name":"batch","default":true,"max_time":"2d"}],"settings":{"first_job_id":100,"leases_per_user":9}}
