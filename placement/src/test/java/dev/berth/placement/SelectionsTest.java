@@ -36,6 +36,8 @@ import java.util.stream.Stream;
 
 /** Selections and agreements, against a trial of every way to deal a small host's devices. */
 class SelectionsTest {
+    private static final int CASES = Integer.getInteger("proof.cases", 6000) / 3;
+
     private static final List<String> KINDS = List.of("gpu", "gpu", "gpu", "nic", "nic", "fpga");
     private static final List<String> ATTRIBUTES = List.of("root", "colour");
     private static final List<Link> LINKS = List.of(Link.NV1, Link.PIX, Link.PHB, Link.SYS);
@@ -56,7 +58,7 @@ class SelectionsTest {
     void findsTheClosestDevicesWheneverThereAreAny() {
         Map<Verdict, Integer> seen = new EnumMap<>(Verdict.class);
         Placer placer = new Placer(COLOURS);
-        for (int seed = 0; seed < 2000; seed++) {
+        for (int seed = 0; seed < CASES; seed++) {
             Random random = new Random(new Random(seed).nextLong());
             ClusterView view = view(random);
             Problem problem = problem(random);
@@ -96,7 +98,7 @@ class SelectionsTest {
                                         .isPresent());
             }
         }
-        assertThat(seen).hasSize(3).allSatisfy((_, count) -> assertThat(count).isGreaterThan(100));
+        assertThat(seen).hasSize(3).allSatisfy((_, count) -> assertThat(count).isGreaterThan(CASES / 20));
     }
 
     @Test
