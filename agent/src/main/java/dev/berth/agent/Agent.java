@@ -10,6 +10,7 @@ import dev.berth.agent.system.UnixListener;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.view.HostView;
 import dev.berth.protocol.HostWire;
+import dev.berth.protocol.Version;
 import dev.berth.protocol.wire.AgentMessage;
 import dev.berth.protocol.wire.AgentsGrpc;
 import dev.berth.protocol.wire.HelloMessage;
@@ -264,6 +265,7 @@ public final class Agent implements AutoCloseable {
                     HelloMessage.newBuilder()
                             .addAllHosts(hosts.keySet())
                             .setEnforcement(enclosures.enforcement().encode())
+                            .setVersion(Version.CURRENT)
                             .setSpoolId(spoolId)
                             .setBootId(Processes.bootId());
             lastReport.ifPresent(hello::addReports);

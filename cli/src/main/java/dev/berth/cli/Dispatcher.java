@@ -67,6 +67,7 @@ import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerException;
+import dev.berth.protocol.Version;
 
 import org.slf4j.LoggerFactory;
 
@@ -75,7 +76,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -266,12 +266,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
     }
 
     private static int version(Caller caller) {
-        caller.print(
-                "berth "
-                        + Objects.requireNonNullElse(
-                                Dispatcher.class.getPackage().getImplementationVersion(),
-                                "unreleased")
-                        + "\n");
+        caller.print("berth " + Version.CURRENT + "\n");
         return ExitStatus.DONE;
     }
 }

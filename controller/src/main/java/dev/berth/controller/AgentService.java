@@ -151,6 +151,12 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
         }
     }
 
+    /** The release that the host's daemon runs; empty while it is not connected. */
+    String version(String host) {
+        Connection connection = byHost.get(host);
+        return connection == null ? "" : connection.version;
+    }
+
     /** To be called once a second. */
     void tick() {
         roll.tick();
@@ -177,6 +183,7 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
         private volatile @Nullable Set<String> hosts;
 
         private volatile boolean welcomed;
+        private volatile String version = "";
 
         Connection(StreamObserver<OrderMessage> orders, Peer peer) {
             this.peer = peer;
@@ -334,6 +341,7 @@ final class AgentService extends AgentsGrpc.AgentsImplBase implements Launcher {
                                     link.close(Status.fromThrowable(failure));
                                 }
                             });
+            version = hello.getVersion();
             hosts = claimed.keySet();
             Set<AgentLink> replaced =
                     roll.admit(

@@ -171,7 +171,7 @@ public final class Controller implements AutoCloseable {
     }
 
     public Reception receptionFor(Site site) {
-        return new Reception(loop, gate, services, site);
+        return new Reception(loop, gate, services, site, agents::version);
     }
 
     /** Leaves no thread, timer or waiting call behind. */

@@ -7,6 +7,7 @@ import dev.berth.controller.trust.Authority;
 import dev.berth.controller.trust.Invitations;
 import dev.berth.controller.trust.Roll;
 import dev.berth.formats.text.Texts;
+import dev.berth.protocol.Version;
 import dev.berth.protocol.wire.InviteCall;
 import dev.berth.protocol.wire.InviteResult;
 import dev.berth.protocol.wire.ListMembersCall;
@@ -32,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 /** What administrators call to let hosts in and put them out. */
 final class MemberService extends MembersGrpc.MembersImplBase {
@@ -41,9 +43,11 @@ final class MemberService extends MembersGrpc.MembersImplBase {
     private final EventLoop loop;
     private final Site site;
     private final Roll roll;
+    private final UnaryOperator<String> versions;
     private final Invitations invitations;
 
-    MemberService(EventLoop loop, Site site, Roll roll) {
+    MemberService(EventLoop loop, Site site, Roll roll, UnaryOperator<String> versions) {
+        this.versions = versions;
         this.loop = loop;
         this.site = site;
         this.roll = roll;
@@ -140,7 +144,8 @@ final class MemberService extends MembersGrpc.MembersImplBase {
                 () -> {
                     MemberListingMessage.Builder listing = MemberListingMessage.newBuilder();
                     listing.addMembersBuilder()
-                            .setName(site.controllers().getOrDefault(site.address(), ""))
+                            .setName(site.controllers().getOrDefault(site.address(), site.leader()))
+                            .setVersion(Version.CURRENT)
                             .setAddress(site.address())
                             .setRole(MemberRole.MEMBER_ROLE_LEADER);
                     site.others()
@@ -148,10 +153,18 @@ final class MemberService extends MembersGrpc.MembersImplBase {
                                     (address, name) ->
                                             listing.addMembersBuilder()
                                                     .setName(name)
+                                                    .setVersion(versions.apply(name))
                                                     .setAddress(address)
                                                     .setRole(MemberRole.MEMBER_ROLE_STANDBY));
                     roll.members()
-                            .forEach(member -> listing.addMembers(member.toBuilder().clearKeys()));
+                            .forEach(
+                                    member ->
+                                            listing.addMembers(
+                                                    member.toBuilder()
+                                                            .clearKeys()
+                                                            .setVersion(
+                                                                    versions.apply(
+                                                                            member.getName()))));
                     return listing.build();
                 });
     }

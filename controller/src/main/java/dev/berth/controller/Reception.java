@@ -6,6 +6,7 @@ import io.grpc.ServerServiceDefinition;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A controller as one of a cluster: its services with those of membership, and its port. */
@@ -15,7 +16,12 @@ public final class Reception {
     private final Roll roll;
     private final List<ServerServiceDefinition> services;
 
-    Reception(EventLoop loop, Gate gate, List<ServerServiceDefinition> others, Site site) {
+    Reception(
+            EventLoop loop,
+            Gate gate,
+            List<ServerServiceDefinition> others,
+            Site site,
+            UnaryOperator<String> versions) {
         this.loop = loop;
         this.site = site;
         roll = new Roll(site.registry());
@@ -27,7 +33,8 @@ public final class Reception {
                                         gate.before(tokens.bindService()),
                                         tokens.bearers(),
                                         gate.before(
-                                                new MemberService(loop, site, roll).bindService())))
+                                                new MemberService(loop, site, roll, versions)
+                                                        .bindService())))
                         .toList();
     }
 

@@ -19,6 +19,7 @@ public final class Site {
     private static final Duration FRESH_FOR = Duration.ofSeconds(1);
 
     private final Registry registry;
+    private final String leader;
     private final String address;
     private final Supplier<SiteMessage> message;
 
@@ -27,8 +28,14 @@ public final class Site {
      *
      * @param address where this controller listens; empty if it does not
      */
-    public Site(Registry registry, String address, boolean multiUser, ByteString configuration) {
+    public Site(
+            Registry registry,
+            String leader,
+            String address,
+            boolean multiUser,
+            ByteString configuration) {
         this.registry = registry;
+        this.leader = leader;
         this.address = address;
         if (!configuration.equals(configuration(registry))) {
             registry.put(SITE, CONFIGURATION, configuration);
@@ -72,6 +79,11 @@ public final class Site {
 
     Registry registry() {
         return registry;
+    }
+
+    /** The name of this controller's host. */
+    String leader() {
+        return leader;
     }
 
     String address() {

@@ -1,6 +1,7 @@
 package dev.berth.controller;
 
 import dev.berth.formats.text.Sizes;
+import dev.berth.formats.text.Texts;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.view.HostView;
@@ -17,6 +18,9 @@ import dev.berth.protocol.wire.NoticeMessage;
 import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.SchedulerState;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -42,9 +46,16 @@ final class UseWatch {
 
     private record Hold(String device, long job) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(UseWatch.class);
+
     private record HostUse(
-            Instant time, List<GpuUse> uses, Map<Hold, Instant> idleSince, Set<Hold> warned) {
-        static final HostUse NONE = new HostUse(Instant.MAX, List.of(), Map.of(), Set.of());
+            Instant time,
+            List<GpuUse> uses,
+            Map<Hold, Instant> idleSince,
+            Set<Hold> warned,
+            List<Outage> faults) {
+        static final HostUse NONE =
+                new HostUse(Instant.MAX, List.of(), Map.of(), Set.of(), List.of());
     }
 
     private final EventLoop loop;
@@ -92,7 +103,12 @@ final class UseWatch {
         Instant now = loop.now();
         HostUse after =
                 new HostUse(
-                        now, new ArrayList<>(), new HashMap<>(), new HashSet<>(before.warned()));
+                        now,
+                        new ArrayList<>(),
+                        new HashMap<>(),
+                        new HashSet<>(before.warned()),
+                        reported.outages());
+        announce(host, before.faults(), after.faults(), holdings, tell);
         after.warned().removeIf(hold -> !holdings.containsKey(hold.job()));
         List<Device> devices = new ArrayList<>(hardware.devices());
         List<Outage> outages = new ArrayList<>(reported.outages());
@@ -172,18 +188,58 @@ final class UseWatch {
                         + " "
                         + what
                         + "; ask for more with --gpu-share";
-        loop.snapshot().steps(use.job()).stream()
-                .filter(step -> step.activeHosts().contains(use.host()))
+        notice(use.job(), use.host(), notice, tell);
+        if (end) {
+            var _ = loop.send(new Input.Fail(use.job(), "it " + what));
+        }
+    }
+
+    /** The log keeps whom a fault hit, since such jobs often end before anyone looks. */
+    private void announce(
+            String host,
+            List<Outage> before,
+            List<Outage> after,
+            Map<Long, Resources> holdings,
+            Consumer<NoticeMessage> tell) {
+        for (Outage fault : after) {
+            if (fault.isWholeHost()
+                    || before.stream().anyMatch(known -> known.device().equals(fault.device()))) {
+                continue;
+            }
+            List<Long> jobs =
+                    holdings.entrySet().stream()
+                            .filter(held -> held.getValue().deviceNames().contains(fault.device()))
+                            .map(Map.Entry::getKey)
+                            .sorted()
+                            .toList();
+            String what =
+                    fault.device()
+                            + " on "
+                            + host
+                            + " is out of service: "
+                            + Texts.printable(fault.reason());
+            LOG.warn("{}{}", what, jobs.isEmpty() ? "" : "; jobs on it: " + jobs);
+            jobs.forEach(
+                    job -> notice(job, host, "berth: warning: job " + job + "'s " + what, tell));
+        }
+        for (Outage fault : before) {
+            if (!fault.isWholeHost()
+                    && after.stream().noneMatch(known -> known.device().equals(fault.device()))) {
+                LOG.info("{} on {} is well again", fault.device(), host);
+            }
+        }
+    }
+
+    private void notice(long job, String host, String notice, Consumer<NoticeMessage> tell) {
+        loop.snapshot().steps(job).stream()
+                .filter(step -> step.activeHosts().contains(host))
                 .findFirst()
                 .ifPresent(
                         step ->
                                 tell.accept(
                                         NoticeMessage.newBuilder()
-                                                .setPart(StepWire.encode(step.id(), use.host()))
+                                                .setPart(StepWire.encode(step.id(), host))
                                                 .setText(notice)
                                                 .build()));
-        if (end) {
-            var _ = loop.send(new Input.Fail(use.job(), "it " + what));
-        }
     }
 }

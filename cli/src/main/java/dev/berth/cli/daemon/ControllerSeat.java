@@ -46,6 +46,7 @@ final class ControllerSeat implements Seat {
     private final LeaderChannel channel;
     private final Database database;
     private final Optional<Source> ownConfiguration;
+    private final String name;
     private final Hosts hosts;
     private final Thread campaigner =
             Thread.ofPlatform().name("campaigner").daemon().unstarted(this::campaign);
@@ -80,16 +81,13 @@ final class ControllerSeat implements Seat {
             Files.deleteIfExists(home.cluster());
             found = Hosts.discovered(home, configuration(siteConfiguration()));
         }
+        name = found.view().hosts().getFirst().name();
         hosts = role.runsJobs() ? found : found.withoutHosts();
         if (isAlone()) {
             begin(first.orElseThrow());
         } else {
             requirePortFree();
-            Site.enrol(
-                    database.registry(),
-                    found.view().hosts().getFirst().name(),
-                    role.address(),
-                    role.multiUser());
+            Site.enrol(database.registry(), name, role.address(), role.multiUser());
         }
         campaigner.start();
     }
@@ -132,6 +130,7 @@ final class ControllerSeat implements Seat {
         Reign begun =
                 new Reign(
                         term,
+                        name,
                         hosts.under(role.multiUser() ? chosen.forManyUsers() : chosen),
                         audience,
                         role,

@@ -59,7 +59,11 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
         ClusterView machine = monitor.cluster();
         List<String> notes = new ArrayList<>(monitor.notes());
         for (Outage outage : machine.hosts().getFirst().outages()) {
-            notes.add(Texts.printable(outage.device() + " is out of service: " + outage.reason()));
+            notes.add(
+                    Texts.printable(
+                            (outage.isWholeHost() ? "This host" : outage.device())
+                                    + " is out of service: "
+                                    + outage.reason()));
         }
         return new Hosts(
                 unclaimed(machine.cluster(), machine.hosts()), Optional.of(monitor), notes);

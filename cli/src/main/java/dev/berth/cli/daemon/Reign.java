@@ -35,7 +35,13 @@ final class Reign implements AutoCloseable {
     private final Optional<Gateway> gateway;
 
     /** Closes the term if it throws. */
-    Reign(Term term, ClusterView cluster, Audience audience, Role role, ByteString configuration)
+    Reign(
+            Term term,
+            String hostName,
+            ClusterView cluster,
+            Audience audience,
+            Role role,
+            ByteString configuration)
             throws IOException {
         this.term = term;
         try {
@@ -57,6 +63,7 @@ final class Reign implements AutoCloseable {
                     controller.receptionFor(
                             new Site(
                                     term.registry(),
+                                    hostName,
                                     role.address(),
                                     role.multiUser(),
                                     configuration));

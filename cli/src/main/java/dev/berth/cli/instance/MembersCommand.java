@@ -27,7 +27,7 @@ public final class MembersCommand extends FlaggedCommand {
                 new Usage(
                         "berth members [--json]",
                         "List the controllers and the hosts that have joined",
-                        "`berth hosts` shows which are responding.",
+                        "A version is shown for each that runs jobs and is responding.",
                         "berth members"));
         this.instance = instance;
     }
@@ -49,6 +49,10 @@ public final class MembersCommand extends FlaggedCommand {
                                                                         "name", member.getName())
                                                                 .writeStringProperty(
                                                                         "role", role(member));
+                                                        if (!member.getVersion().isEmpty()) {
+                                                            json.writeStringProperty(
+                                                                    "version", member.getVersion());
+                                                        }
                                                         if (!member.getAddress().isEmpty()) {
                                                             json.writeStringProperty(
                                                                     "address", member.getAddress());
@@ -67,11 +71,12 @@ public final class MembersCommand extends FlaggedCommand {
                             + "\n");
             return ExitStatus.DONE;
         }
-        Table table = new Table("NAME", "ROLE", "ADDRESS", "CERTIFICATE UNTIL");
+        Table table = new Table("NAME", "ROLE", "VERSION", "ADDRESS", "CERTIFICATE UNTIL");
         for (RollEntryMessage member : members) {
             table.row(
                     member.getName(),
                     role(member),
+                    member.getVersion().isEmpty() ? "-" : member.getVersion(),
                     member.getAddress(),
                     expiry(caller, member).map(time -> time.toLocalDate().toString()).orElse(""));
         }

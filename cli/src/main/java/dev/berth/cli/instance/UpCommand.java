@@ -94,7 +94,7 @@ public final class UpCommand extends FlaggedCommand {
                 new Usage(
                         "berth reload [--config FILE | --cluster FILE...] [--listen ADDRESS]"
                                 + " [--kubeconfig FILE]",
-                        "Take up a changed configuration or cluster file",
+                        "Take up a changed configuration, cluster file or version of Berth",
                         "The files are checked first. The daemon then starts again; jobs and leases"
                                 + " go on.",
                         "berth reload --cluster examples/lab.yaml"));
@@ -128,7 +128,9 @@ public final class UpCommand extends FlaggedCommand {
         if (reloads) {
             lifecycle.reload(caller, options);
         } else if (!lifecycle.start(caller, options)) {
-            caller.printError("berth: the instance is up already\n");
+            caller.printError(
+                    "berth: the instance is up already; `berth reload` restarts it on this version"
+                            + " of Berth, and jobs go on\n");
         }
         return ExitStatus.DONE;
     }

@@ -8,11 +8,13 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.doctor.Diagnosis;
 import dev.berth.formats.doctor.Doctor;
+import dev.berth.formats.doctor.Holders;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobQuery;
 
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +62,11 @@ public final class DoctorCommand extends FlaggedCommand {
         }
         ClusterView live = controller.cluster();
         return files.isEmpty()
-                ? Doctor.examine(live)
+                ? Doctor.examine(
+                        live,
+                        new Holders(
+                                controller.jobs(JobQuery.ACTIVE).jobs(),
+                                controller.leases().list(Optional.empty()).leases()))
                 : Doctor.examine(ClusterFiles.sourcesHere(caller, files), Optional.of(live));
     }
 }

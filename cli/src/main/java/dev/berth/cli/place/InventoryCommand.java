@@ -17,16 +17,21 @@ import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.YamlWriter;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.placement.view.HostView;
 import dev.berth.protocol.ControllerClient;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code berth inventory}: the hardware as understood. */
 public final class InventoryCommand extends FlaggedCommand {
-    private static final List<String> FORMATS = List.of("yaml", "json", "slurm");
+    private static final List<String> FORMATS = List.of("yaml", "json", "config", "slurm");
     private static final Flag FORMAT =
-            Flag.valued("format", "yaml|json|slurm", "Export a cluster file, or Slurm's lines");
+            Flag.valued(
+                    "format",
+                    "yaml|json|config|slurm",
+                    "Export a cluster file, a file for `berth up --config`, or Slurm's lines");
     private static final FlagParser PARSER =
             FlagParser.anyOrder(
                     List.of(
@@ -76,10 +81,30 @@ public final class InventoryCommand extends FlaggedCommand {
                 switch (format.orElse(arguments.has(CommonFlags.JSON) ? "json" : "")) {
                     case "json" -> ClusterFileWriter.write(view);
                     case "yaml" -> YamlWriter.ofJson(ClusterFileWriter.write(view), "hosts");
+                    case "config" -> configuration(caller, view);
                     case "slurm" -> SlurmExport.write(view.cluster());
                     default -> InventoryText.write(view);
                 });
         return ExitStatus.DONE;
+    }
+
+    private static String configuration(Caller caller, ClusterView view) {
+        List<String> notes = new ArrayList<>();
+        for (HostView host : view.hosts()) {
+            host.outages().stream()
+                    .filter(outage -> !outage.isWholeHost())
+                    .forEach(
+                            outage ->
+                                    notes.add(
+                                            Texts.printable(
+                                                    "%s:%s is out of service (%s), which is not carried over; `berth drain` it once the host has joined"
+                                                            .formatted(
+                                                                    host.name(),
+                                                                    outage.device(),
+                                                                    outage.reason()))));
+        }
+        ClusterFiles.printNotes(caller, notes);
+        return YamlWriter.ofJson(ClusterFileWriter.writeConfiguration(view), "joined");
     }
 
     static void refuseOperands(Arguments arguments) {

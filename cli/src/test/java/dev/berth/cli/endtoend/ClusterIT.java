@@ -45,7 +45,8 @@ final class ClusterIT {
         lab.output(on("login", join + " --name=front --login"));
         assertThat(lab.output("sinfo -Nh -o %N")).isEqualTo("a\nn1\nn2");
         assertThat(lab.output("berth members"))
-                .containsPattern("a +worker")
+                .containsPattern("n1 +leader +\\d")
+                .containsPattern("a +worker +\\d")
                 .containsPattern("front +login");
         assertThat(lab.output("find host-a -maxdepth 1 -type f -perm /077")).isEmpty();
         assertThat(lab.output(on("login", "srun -w a,n1 printenv SLURMD_NODENAME | sort")))

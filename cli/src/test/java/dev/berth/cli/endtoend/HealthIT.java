@@ -40,7 +40,21 @@ final class HealthIT {
     @Test
     void aLostCardIsFencedAloneAndComesBackByItself() {
         up("");
+        lab.submit("--gpus=a30:1 -t5 -o out --wrap='touch begun; exec sleep 300'");
+        lab.output("berth lease create later --gpus=a30:1 --start=+9d --time=1h ");
+        lab.await("[ -e begun ]");
         cards(SECOND);
+        lab.await("grep -q \"job 1's gpu0 on .* is out of service: it has vanished\" out");
+        lab.await("! berth doctor >found");
+        assertThat(lab.output("tr -s ' \\n' ' ' <found"))
+                .contains(
+                        "gpu0 (A30, 0000:3b:00.0, GPU-first)",
+                        "It affects job 1 (",
+                        "lease later (",
+                        "returns by itself");
+        assertThat(lab.output("cat $BERTH_HOME/daemon.log")).contains("jobs on it: [1]");
+        lab.output("berth cancel --now 1 && berth lease release later");
+        lab.awaitEnd("1");
         awaitVerdict("--gpus=2", 3);
         assertThat(lab.output("berth hosts")).contains("gpu0");
         assertThat(
@@ -114,6 +128,8 @@ final class HealthIT {
                 .startsWith("later")
                 .contains("gpu1", "noisy fan");
 
+        assertThat(lab.output("berth doctor"))
+                .contains("warning", "berth resume " + host + ":gpu1");
         lab.output("berth resume " + host + ":gpu1 && berth drain " + host + " --reason=upgrade");
         lab.await("[ ! -e nvml.so.open ]");
         assertThat(lab.output("sinfo -h -o %T")).isEqualTo("drained");

@@ -25,7 +25,9 @@ import dev.berth.scheduler.Setting;
 
 import tools.jackson.core.JsonGenerator;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -60,10 +62,76 @@ public final class ClusterFileWriter {
                 + "\n";
     }
 
-    private void host(HostView view) {
-        Host host = view.host();
-        Hardware hardware = host.hardware();
-        text("name", host.name());
+    /**
+     * The site's choices without its hardware, as the configuration of a controller whose hosts
+     * discover their own.
+     */
+    public static String writeConfiguration(ClusterView view) {
+        Map<String, List<HostView>> alike = new LinkedHashMap<>();
+        for (HostView host : view.hosts()) {
+            alike.computeIfAbsent(
+                            JsonWriter.object(json -> new ClusterFileWriter(json).choices(host)),
+                            _ -> new ArrayList<>())
+                    .add(host);
+        }
+        return JsonWriter.object(
+                json -> {
+                    ClusterFileWriter writer = new ClusterFileWriter(json);
+                    writer.objects(
+                            "joined",
+                            alike.values(),
+                            hosts -> {
+                                writer.text(
+                                        "name",
+                                        HostLists.compress(
+                                                hosts.stream().map(HostView::name).toList()));
+                                writer.choices(hosts.getFirst());
+                            });
+                    writer.site(view.cluster());
+                });
+    }
+
+    private void choices(HostView view) {
+        labels(view.host());
+        system(view.host());
+        List<Device> devices = view.host().hardware().devices();
+        List<Device> cards =
+                devices.stream().filter(device -> device.isGpu() && !device.onlyByType()).toList();
+        // Discovery may number mixed cards otherwise than the file, and must not swap their types.
+        boolean mixed = cards.stream().map(Device::type).distinct().count() > 1;
+        Map<String, Device> declared = new LinkedHashMap<>();
+        for (Device device : devices) {
+            if (!device.isGpu() && !device.kind().equals("nic")) {
+                declared.put(device.name(), device);
+            } else if (cards.contains(device)
+                    && (!device.type().isEmpty() || device.shards() > 0)) {
+                declared.putIfAbsent(
+                        mixed && !device.type().isEmpty() ? device.type() : device.name(), device);
+            }
+        }
+        objects(
+                "devices",
+                declared.entrySet(),
+                entry -> {
+                    Device device = entry.getValue();
+                    if (device.isGpu()) {
+                        json.writeObjectPropertyStart("match");
+                        text(
+                                entry.getKey().equals(device.name()) ? "name" : "model",
+                                entry.getKey());
+                        json.writeEndObject();
+                        text("type", device.type());
+                        number("shards", device.shards());
+                    } else {
+                        json.writeObjectPropertyStart("add");
+                        device(device, List.of());
+                        json.writeEndObject();
+                    }
+                });
+        outage("", view.outages());
+    }
+
+    private void labels(Host host) {
         text("site", host.site());
         if (!host.features().isEmpty()) {
             JsonWriter.strings(json, "features", host.features());
@@ -71,6 +139,22 @@ public final class ClusterFileWriter {
         if (host.weight() != Host.DEFAULT_WEIGHT) {
             json.writeNumberProperty("weight", host.weight());
         }
+    }
+
+    private void system(Host host) {
+        if (!host.systemCpus().isEmpty() || host.systemMemoryMib() > 0) {
+            json.writeObjectPropertyStart("system");
+            text("cpus", host.systemCpus().toString());
+            size("memory", host.systemMemoryMib());
+            json.writeEndObject();
+        }
+    }
+
+    private void host(HostView view) {
+        Host host = view.host();
+        Hardware hardware = host.hardware();
+        text("name", host.name());
+        labels(host);
         cores(hardware.cores());
         hardware.memoryMib().ifPresent(mib -> text("memory", Sizes.printMib(mib)));
         numaNodes(hardware);
@@ -83,12 +167,7 @@ public final class ClusterFileWriter {
                     JsonWriter.strings(json, "between", List.of(link.first(), link.second()));
                     text("link", link.link().name());
                 });
-        if (!host.systemCpus().isEmpty() || host.systemMemoryMib() > 0) {
-            json.writeObjectPropertyStart("system");
-            text("cpus", host.systemCpus().toString());
-            size("memory", host.systemMemoryMib());
-            json.writeEndObject();
-        }
+        system(host);
         outage("", view.outages());
         if (!view.taken().isEmpty()) {
             busy(view.taken(), hardware);

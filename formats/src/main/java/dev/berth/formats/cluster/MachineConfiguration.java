@@ -19,18 +19,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A site's choices about a host whose hardware is discovered. */
 public final class MachineConfiguration {
     private static final List<String> KEYS =
             List.of("host", "joined", "partitions", "switches", "settings", "health");
     private static final List<String> HOST_KEYS =
-            List.of("name", "site", "features", "weight", "system", "devices");
+            List.of("name", "site", "features", "weight", "system", "devices", "out_of_service");
     private static final List<String> HEALTH_KEYS =
             List.of("stray_memory", "share_overrun", "check_interval");
 
+    /** In the reason for a host that the file keeps out of service, before the place. */
+    public static final String KEPT_OUT = "out_of_service in ";
+
     /** Changes nothing, and has the proportional CPU default. */
     public static final MachineConfiguration NONE = new MachineConfiguration(Optional.empty());
+
+    private static final Pattern SLURM_LINE = Pattern.compile("(?im)^(NodeName|PartitionName)=");
 
     /** What is said of one host. */
     private record Choices(Optional<Fields> fields, DeviceDeclarations devices) {
@@ -90,6 +96,10 @@ public final class MachineConfiguration {
 
     /** What depends on the hardware is checked by {@link #apply}. An empty file says nothing. */
     public static MachineConfiguration read(Source source) {
+        if (SLURM_LINE.matcher(source.text()).find()) {
+            throw new BadInputException(
+                    source.name() + " is Slurm's file; " + conversion(source.name()));
+        }
         Optional<Node> root =
                 Trees.read(
                         source.text(),
@@ -114,10 +124,17 @@ public final class MachineConfiguration {
         return new MachineConfiguration(this, name, own, true);
     }
 
+    private static String conversion(String file) {
+        return "convert it with: berth inventory --cluster "
+                + file
+                + " --format=config > site.yaml";
+    }
+
     private static BadInputException describesHosts(Node node) {
         return node.fault(
                 "a list of hosts makes this a cluster file; give it to --cluster, or write host:"
-                        + " for this machine and joined: for others");
+                        + " for this machine and joined: for others, or "
+                        + conversion("FILE"));
     }
 
     private void readHealth(Fields fields) {
@@ -152,7 +169,24 @@ public final class MachineConfiguration {
     public ClusterView apply(Host discovered, List<Outage> outages) {
         Host named = discovered.withName(name.orElse(discovered.name()));
         if (own.isPresent()) {
-            return apply(named, own.get(), outages);
+            // A controller that says no more of itself than its name goes by the same list as the
+            // rest.
+            boolean isDescribed =
+                    own.get()
+                            .fields()
+                            .filter(
+                                    fields ->
+                                            HOST_KEYS.stream()
+                                                    .anyMatch(
+                                                            key ->
+                                                                    !key.equals("name")
+                                                                            && fields.optional(key)
+                                                                                    .isPresent()))
+                            .isPresent();
+            return apply(
+                    named,
+                    isDescribed ? own.get() : joined.getOrDefault(named.name(), Choices.NONE),
+                    outages);
         }
         try {
             return apply(named, joined.getOrDefault(named.name(), Choices.NONE), outages);
@@ -182,6 +216,22 @@ public final class MachineConfiguration {
     private ClusterView apply(Host named, Choices choices, List<Outage> outages) {
         List<Outage> all = new ArrayList<>(outages);
         Host equipped = named.withHardware(choices.devices().apply(named.hardware(), all));
+        choices.fields()
+                .flatMap(fields -> fields.optional("out_of_service"))
+                .ifPresent(
+                        node ->
+                                HostReader.reason(node)
+                                        .ifPresent(
+                                                reason ->
+                                                        all.add(
+                                                                Outage.ofHost(
+                                                                        (reason
+                                                                                        + " ("
+                                                                                        + KEPT_OUT
+                                                                                        + node
+                                                                                                .place()
+                                                                                        + ")")
+                                                                                .strip()))));
         Host chosen =
                 choices.fields()
                         .map(fields -> HostReader.withChoices(equipped, fields))

@@ -25,9 +25,10 @@ public final class Doctor {
 
     private Doctor() {}
 
-    public static Diagnosis examine(ClusterView live) {
+    public static Diagnosis examine(ClusterView live, Holders holders) {
         Doctor doctor = new Doctor();
-        new ReachChecks(live, SlurmCluster.read(List.of()), doctor.findings).run();
+        LiveOutages.run(live, holders, doctor.findings);
+        new ReachChecks(live, SlurmCluster.read(List.of()), doctor.findings).runWithoutOutages();
         return doctor.diagnosis(live);
     }
 

@@ -1,5 +1,6 @@
 package dev.berth.formats.doctor;
 
+import dev.berth.formats.cluster.MachineConfiguration;
 import dev.berth.formats.condor.config.CondorPool;
 import dev.berth.formats.doctor.Finding.Severity;
 import dev.berth.formats.slurm.config.NodeLine;
@@ -30,7 +31,11 @@ import java.util.regex.Pattern;
 final class ReachChecks {
     /** An administrator meant these, so they are no error. */
     private static final Pattern MEANT =
-            Pattern.compile("(?i)drain|maint|future|" + CondorPool.OFFLINE);
+            Pattern.compile(
+                    "(?i)drain|maint|future|excluded by |"
+                            + MachineConfiguration.KEPT_OUT
+                            + "|"
+                            + CondorPool.OFFLINE);
 
     private final ClusterView view;
     private final SlurmCluster slurm;
@@ -44,10 +49,18 @@ final class ReachChecks {
         slurm.hosts().forEach((host, names) -> names.forEach(name -> slurmHosts.put(name, host)));
     }
 
+    static boolean isMeant(String reason) {
+        return MEANT.matcher(reason).find();
+    }
+
     void run() {
+        view.hosts().forEach(this::outages);
+        runWithoutOutages();
+    }
+
+    void runWithoutOutages() {
         List<String> homeless = new ArrayList<>();
         for (HostView host : view.hosts()) {
-            outages(host);
             cores(host.host());
             if (isInNoPartition(host.name())) {
                 homeless.add(host.name());
@@ -113,7 +126,7 @@ final class ReachChecks {
     private void outage(HostView host, String subject, String reason) {
         boolean isSlurms = slurmHosts.containsKey(host.name()) && reason.contains(" in Slurm");
         findings.add(
-                Severity.errorIf(!MEANT.matcher(reason).find()),
+                Severity.errorIf(!isMeant(reason)),
                 List.of(host.name()),
                 subject + " out of service, so no job can get it: " + reason,
                 List.of(

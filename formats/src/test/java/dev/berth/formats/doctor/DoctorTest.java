@@ -65,7 +65,8 @@ class DoctorTest {
     @Test
     void aCleanClusterSaysSo() {
         assertThat(examine(SOUND).text()).startsWith("No faults found on 2 hosts.");
-        assertThat(Doctor.examine(view(HARDWARE)).json()).startsWith("{\"findings\":[]");
+        assertThat(Doctor.examine(view(HARDWARE), Holders.NONE).json())
+                .startsWith("{\"findings\":[]");
     }
 
     @ParameterizedTest
@@ -132,7 +133,9 @@ class DoctorTest {
     @Test
     void reportsWhatIsOutOfServiceOrUnlikeTheFile() {
         Diagnosis fenced =
-                Doctor.examine(view(HARDWARE.replace("memory: 8G", "out_of_service: off the bus")));
+                Doctor.examine(
+                        view(HARDWARE.replace("memory: 8G", "out_of_service: off the bus")),
+                        Holders.NONE);
         assertThat(fenced.errors()).isEqualTo(1);
         assertThat(fenced.text())
                 .contains("error on n[1-2]", "gpu1 is out of service", "off the bus");

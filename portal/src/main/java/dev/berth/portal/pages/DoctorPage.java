@@ -4,10 +4,14 @@ import dev.berth.formats.answer.Words;
 import dev.berth.formats.doctor.Diagnosis;
 import dev.berth.formats.doctor.Doctor;
 import dev.berth.formats.doctor.Finding;
+import dev.berth.formats.doctor.Holders;
 import dev.berth.portal.web.Visitor;
+import dev.berth.protocol.ControllerClient;
+import dev.berth.protocol.JobQuery;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What {@code berth doctor} finds on the live cluster. {@code more} findings were left out. */
@@ -21,7 +25,13 @@ public record DoctorPage(
             JobTable.Badge severity, String hosts, String link, String message, String fixes) {}
 
     static DoctorPage of(Visitor visitor) {
-        Diagnosis diagnosis = Doctor.examine(visitor.controller().cluster());
+        ControllerClient controller = visitor.controller();
+        Diagnosis diagnosis =
+                Doctor.examine(
+                        controller.cluster(),
+                        new Holders(
+                                controller.jobs(JobQuery.ACTIVE).jobs(),
+                                controller.leases().list(Optional.empty()).leases()));
         List<Finding> findings = diagnosis.findings();
         return new DoctorPage(
                 JobTable.count(diagnosis.hosts()),

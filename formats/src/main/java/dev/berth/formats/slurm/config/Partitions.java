@@ -28,6 +28,20 @@ import java.util.TreeSet;
 
 /** Partitions, with their node sets, times and defaults. */
 final class Partitions {
+    /** To drop one of these in silence would open a partition to everyone. */
+    private static final Set<String> ACCESS_RULES =
+            Set.of(
+                    "allowaccounts",
+                    "allowgroups",
+                    "allowqos",
+                    "denyaccounts",
+                    "denyqos",
+                    "rootonly",
+                    "reqresv",
+                    "qos");
+
+    private static final Set<String> OPEN = Set.of("all", "no", "n/a");
+
     /** Limits that Berth's partitions have no place for, in lower case. */
     private static final Set<String> OTHER_LIMITS =
             Set.of("maxcpuspernode", "maxcpuspersocket", "maxmempercpu", "maxmempernode");
@@ -186,8 +200,11 @@ final class Partitions {
 
     /** Remembers a limit that is set and cannot be applied. */
     void limit(Statement.Setting setting) {
-        if (OTHER_LIMITS.contains(setting.key().toLowerCase(Locale.ROOT))
-                && isSet(setting.value())) {
+        String key = setting.key().toLowerCase(Locale.ROOT);
+        boolean restricts =
+                ACCESS_RULES.contains(key)
+                        && !OPEN.contains(setting.value().toLowerCase(Locale.ROOT));
+        if ((restricts || OTHER_LIMITS.contains(key)) && isSet(setting.value())) {
             unapplied.add(setting.key());
         }
     }
