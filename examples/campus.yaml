@@ -1,4 +1,5 @@
 # Two sites with hosts that are wired in different ways. Try `berth up --cluster examples/campus.yaml`, then `berth portal`.
+# The ConnectX cards are SmartNICs: `berth when --gres=gpu:1,nic:ConnectX-6:1 --time=6h` finds one beside a GPU.
 hosts:
   - name: hgx[1-2]
     site: north

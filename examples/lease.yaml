@@ -1,4 +1,4 @@
-# berth lease create --file examples/lease.yaml
+# berth up --cluster examples/campus.yaml; berth lease create --file examples/lease.yaml
 name: transfer
 time: 6h
 within: 2d
@@ -6,11 +6,10 @@ nodes:
   - name: sender
     cores: 8
     ram: 16
-    disk: 100
     components: [GPU_A30, NIC_ConnectX_6]
   - name: receiver
+    site: south
     cores: 2
     ram: 8
     components:
-      - NIC_Basic
-      - {model: NVME_P4510, count: 2}
+      - {model: NIC_ConnectX_6, count: 2}

@@ -29,6 +29,7 @@ import dev.berth.cli.job.CancelCommand;
 import dev.berth.cli.job.ChangeCommand;
 import dev.berth.cli.job.Dialect;
 import dev.berth.cli.job.LogsCommand;
+import dev.berth.cli.job.RequeueCommand;
 import dev.berth.cli.job.ResumeCommand;
 import dev.berth.cli.job.RunCommand;
 import dev.berth.cli.job.ShellCommand;
@@ -76,13 +77,22 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Finds the command that a command line names, runs it, and words its failures. Thread-safe. */
 final class Dispatcher implements ForwardedCaller.Runner {
     /** What Slurm's commands exit with when they are given a flag that they do not have. */
     private static final int SLURM_USAGE = 255;
+
+    /** Words from other tools, and the command that does the same. */
+    private static final Map<String, String> GUESSES =
+            Map.of(
+                    "status", "jobs", "ls", "jobs", "list", "jobs", "queue", "jobs", "kill",
+                    "cancel", "nodes", "hosts", "start", "up", "stop", "down", "rerun", "requeue",
+                    "book", "lease");
 
     private final Map<String, Supplier<Command>> own = new LinkedHashMap<>();
     private final Map<String, Supplier<Command>> slurm = new LinkedHashMap<>();
@@ -110,7 +120,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
         own.put("cancel", () -> new CancelCommand(instance));
         own.put("hold", () -> ChangeCommand.hold(instance));
         own.put("release", () -> ChangeCommand.release(instance));
-        own.put("requeue", () -> ChangeCommand.requeue(instance));
+        own.put("requeue", () -> new RequeueCommand(instance));
         own.put("hosts", () -> new HostsCommand(instance));
         own.put("gpus", () -> new GpusCommand(instance));
         own.put("drain", () -> DrainCommand.drain(instance));
@@ -170,7 +180,13 @@ final class Dispatcher implements ForwardedCaller.Runner {
             return switch (name) {
                 case "help", "--help", "-h" ->
                         words.size() > 1
-                                ? command(words.get(1)).run(caller, List.of("--help"))
+                                ? command(words.get(1))
+                                        .run(
+                                                caller,
+                                                Stream.concat(
+                                                                words.stream().skip(2),
+                                                                Stream.of("--help"))
+                                                        .toList())
                                 : help(caller);
                 case "--version", "version" -> version(caller);
                 default -> command(name).run(caller, words.subList(1, words.size()));
@@ -211,7 +227,8 @@ final class Dispatcher implements ForwardedCaller.Runner {
             throw new BadInputException(
                     Texts.quote(name)
                             + " is not a command; "
-                            + Spelling.nearest(name, own.keySet())
+                            + Optional.ofNullable(GUESSES.get(name))
+                                    .or(() -> Spelling.nearest(name, own.keySet()))
                                     .map(near -> "did you mean " + near + "?")
                                     .orElse("see berth --help"));
         }
@@ -225,7 +242,11 @@ final class Dispatcher implements ForwardedCaller.Runner {
             return String.valueOf(failure.getMessage());
         }
         LoggerFactory.getLogger(Dispatcher.class).error("A command failed", failure);
-        return "a fault in Berth itself: " + failure;
+        return "a fault in Berth itself: "
+                + failure
+                + "\n"
+                + "Please report it, with the command and the end of daemon.log from the state"
+                + " folder.";
     }
 
     private static int status(RuntimeException failure) {
@@ -249,7 +270,7 @@ final class Dispatcher implements ForwardedCaller.Runner {
     private int help(Caller caller) {
         Table commands = new Table();
         own.keySet().forEach(name -> commands.row("  " + name, command(name).summary()));
-        caller.print(
+        caller.show(
                 "Berth runs jobs on the best-connected cores, GPUs and NICs, or says why it"
                         + " cannot.\n\n"
                         + "Usage: berth COMMAND [FLAGS]\n\n"

@@ -32,7 +32,7 @@ final class Orders {
                     stop(
                             part,
                             stop.signal(),
-                            stop.step().progress().outcome().orElseThrow().state());
+                            stop.step().progress().outcome().orElseThrow().cause());
             case Action.Say say -> notice(part, "berth: " + say.text());
             case Action.Signal signal ->
                     OrderMessage.newBuilder()

@@ -254,7 +254,7 @@ final class BatchRun extends Run {
                                             JobNotices.stopped(
                                                     step.id(),
                                                     hosts.getFirst().host(),
-                                                    outcome.state(),
+                                                    outcome.cause(),
                                                     LocalDateTime.ofInstant(
                                                             desk.now(), ZoneId.systemDefault()))));
             parts.writes().deleteSecret(plan.secretName());

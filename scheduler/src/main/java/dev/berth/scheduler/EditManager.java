@@ -178,7 +178,15 @@ final class EditManager {
         JobTarget target = input.target();
         List<Job> found = new ArrayList<>(change.state().jobs(target));
         long family = change.past().job(target.id()).map(Job::family).orElse(target.id());
-        change.past().repeatable(family, change.now().minus(Past.REQUEUE_WINDOW)).stream()
+        // An array that goes on still has its script. Its whole past is read only when nothing else
+        // is asked for.
+        boolean onlyEnded =
+                found.isEmpty() && !change.state().jobs(new JobTarget.Whole(family)).isEmpty();
+        change
+                .past()
+                .repeatable(
+                        family, onlyEnded ? Instant.EPOCH : change.now().minus(Past.REQUEUE_WINDOW))
+                .stream()
                 .filter(target::touches)
                 .forEach(found::add);
         if (input.onlyUnfinished()) {

@@ -91,12 +91,7 @@ final class EndManager {
             change.save(job.withMarks(job.marks().evicted(Optional.empty())));
             return;
         }
-        stop(
-                change,
-                job,
-                Outcome.of(
-                        mayRunAgain(job) ? State.REQUEUED : State.PREEMPTED, "for job " + winner),
-                Signals.TERMINATE);
+        stop(change, job, Outcome.preempted(winner, mayRunAgain(job)), Signals.TERMINATE);
     }
 
     /**

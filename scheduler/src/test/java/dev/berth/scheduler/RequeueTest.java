@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.scheduler.job.Conditions;
 import dev.berth.scheduler.job.Dependencies;
 import dev.berth.scheduler.job.Exit;
+import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Obstacle;
@@ -80,6 +81,15 @@ class RequeueTest {
         assertThat(reason(requeue(99, false))).isEqualTo(Refusal.UNKNOWN_JOB);
         assertThat(reason(requeue(rig.submit(spec(COMMAND, 0)), false)))
                 .isEqualTo(Refusal.NOT_BATCH);
+    }
+
+    @Test
+    void anElementCanBeRequeuedForAsLongAsItsArrayGoesOn() {
+        long array = rig.submitArray(Indices.range(1, 2, 1), 0, Conditions.NONE);
+        rig.fail(rig.element(array, 1).id());
+        rig.pass(Past.REQUEUE_WINDOW.multipliedBy(2));
+        rig.send(new Input.Requeue(new JobTarget.Elements(array, Indices.of(1)), false, false));
+        assertThat(rig.element(array, 1).state()).isEqualTo(State.PENDING);
     }
 
     @Test

@@ -48,7 +48,7 @@ public final class BatchFlags {
                 Texts.decode(bytes(caller, Optional.of(path), path), path, BatchScript.MAX_BYTES);
         String hosts = text.replaceAll("#.*", "").strip().replaceAll("\\s+", ",");
         if (hosts.isEmpty()) {
-            throw new BadInputException("the file names no host");
+            throw new BadInputException("the file names no host; write one name a line");
         }
         return hosts;
     }
@@ -70,7 +70,10 @@ public final class BatchFlags {
             return bytes;
         } catch (IOException failure) {
             throw new BadInputException(
-                    "Unable to open file " + Texts.printable(name) + "\n" + failure.getMessage());
+                    "Unable to open file "
+                            + Texts.printable(name)
+                            + "\n"
+                            + FileFaults.explain(failure));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.cli.command;
 
+import dev.berth.formats.text.Screen;
 import dev.berth.scheduler.job.Setup;
 
 import java.io.IOException;
@@ -43,6 +44,16 @@ public interface Caller {
 
     /** The width of the terminal, or empty when standard output is not one. */
     OptionalInt terminalColumns();
+
+    /** Standard output's width and colour. */
+    default Screen screen() {
+        return Screen.of(terminalColumns(), environment());
+    }
+
+    /** Prints words for a person, with long lines broken to fit a terminal. */
+    default void show(String text) {
+        print(screen().fit(text));
+    }
 
     /** Writes to standard output. Text is gathered until {@link #flush} or the command's end. */
     void print(String text);

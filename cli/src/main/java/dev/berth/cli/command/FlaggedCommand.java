@@ -32,7 +32,7 @@ public abstract class FlaggedCommand implements Command {
     public final int run(Caller caller, List<String> words) {
         Arguments arguments = parser.parse(words);
         if (arguments.has(CommonFlags.HELP)) {
-            caller.print(
+            caller.show(
                     parser.help(
                             usage.synopsis(),
                             (usage.summary() + ". " + usage.details()).strip(),

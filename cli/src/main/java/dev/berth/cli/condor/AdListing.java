@@ -58,7 +58,7 @@ final class AdListing {
     /** Removes and returns the value that must follow a flag. */
     static String valueOf(String flag, Deque<String> rest) {
         if (rest.isEmpty()) {
-            throw new BadInputException(Texts.shorten(flag) + " needs a value");
+            throw new BadInputException(Texts.shorten(flag) + " needs a value; see -help");
         }
         return rest.removeFirst();
     }
@@ -83,7 +83,7 @@ final class AdListing {
             choose(Form.VALUES, flag);
             values.modify(modifiers);
             if (rest.isEmpty() || rest.getFirst().startsWith("-")) {
-                throw new BadInputException(flag + " needs at least one attribute");
+                throw new BadInputException(flag + " needs at least one attribute, as in -af Name");
             }
             while (!rest.isEmpty() && !rest.getFirst().startsWith("-")) {
                 String text = rest.removeFirst();

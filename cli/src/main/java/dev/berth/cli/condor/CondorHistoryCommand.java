@@ -54,7 +54,7 @@ public final class CondorHistoryCommand implements Command {
             if (!word.startsWith("-")) {
                 choices.add(JobChoice.parse(word));
             } else if (isFlag(word, "help", 1)) {
-                caller.print(HELP);
+                caller.show(HELP);
                 return ExitStatus.DONE;
             } else if (isFlag(word, "forwards", 4) || isFlag(word, "backwards", 1)) {
                 forwards = isFlag(word, "forwards", 4);

@@ -99,7 +99,7 @@ public final class CondorQueueCommand implements Command {
         for (Deque<String> rest = new ArrayDeque<>(arguments); !rest.isEmpty(); ) {
             String word = rest.removeFirst();
             if (isFlag(word, "help", 1)) {
-                caller.print(HELP);
+                caller.show(HELP);
                 return ExitStatus.DONE;
             }
             wishes.take(word, rest);

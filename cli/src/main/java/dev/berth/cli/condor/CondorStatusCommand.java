@@ -37,13 +37,16 @@ public final class CondorStatusCommand implements Command {
             """
             Usage: condor_status [OPTIONS] [HOST | SLOT@HOST]...
 
+            Lists the hosts as slots.
+
               -avail                   Only slots that can take a job
               -claimed, -run           Only slots that run one
               -compact                 A line for each host
               -gpus                    Only slots with GPUs, and which they have
               -total                   Only the totals
             """
-                    + AdListing.HELP;
+                    + AdListing.HELP
+                    + "\nExample:\n  condor_status -gpus -avail\n";
 
     private final Instance instance;
 
@@ -121,7 +124,7 @@ public final class CondorStatusCommand implements Command {
     public int run(Caller caller, List<String> words) {
         Options options = new Options(words);
         if (options.help) {
-            caller.print(HELP);
+            caller.show(HELP);
             return ExitStatus.DONE;
         }
         List<ClassAd> all = slots(instance.controller(caller));

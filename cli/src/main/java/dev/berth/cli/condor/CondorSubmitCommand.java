@@ -10,6 +10,7 @@ import dev.berth.cli.command.Foreground;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.answer.RefusalText;
 import dev.berth.formats.condor.submit.JobCluster;
 import dev.berth.formats.condor.submit.SubmitFile;
 import dev.berth.formats.condor.submit.Submitter;
@@ -54,7 +55,7 @@ public final class CondorSubmitCommand implements Command {
     public int run(Caller caller, List<String> arguments) {
         SubmitOptions options = SubmitOptions.parse(arguments);
         if (options.has(SubmitOptions.Option.HELP)) {
-            caller.print(SubmitOptions.help());
+            caller.show(SubmitOptions.help());
             return ExitStatus.DONE;
         }
         ControllerClient controller = instance.controller(caller);
@@ -71,7 +72,8 @@ public final class CondorSubmitCommand implements Command {
                     "Number of submitted jobs ("
                             + count
                             + ") would exceed -maxjobs "
-                            + options.maxJobs());
+                            + options.maxJobs()
+                            + "\nQueue fewer, or raise -maxjobs.");
         }
         if (count == 0) {
             caller.printError(
@@ -126,7 +128,7 @@ public final class CondorSubmitCommand implements Command {
             case ControllerClient.Admission.Unplaceable(Allocator.Assessment assessment) ->
                     throw refusal(cluster, assessment);
             case ControllerClient.Admission.Refused(Reply.Refused refused) ->
-                    throw new CommandFailure("No job was submitted: " + refused.detail());
+                    throw new CommandFailure("No job was submitted: " + RefusalText.of(refused));
         };
     }
 

@@ -71,7 +71,7 @@ public final class CondorWaitCommand implements Command {
         for (Deque<String> rest = new ArrayDeque<>(arguments); !rest.isEmpty(); ) {
             String word = rest.removeFirst();
             if (isFlag(word, "help", 1)) {
-                caller.print(HELP);
+                caller.show(HELP);
                 return ExitStatus.DONE;
             }
             watch.take(word, rest);
@@ -158,7 +158,9 @@ public final class CondorWaitCommand implements Command {
                 case JobChoice.One(ProcId one) -> one::equals;
                 case JobChoice.Owner _ ->
                         throw new BadInputException(
-                                "Couldn't understand job number: " + Texts.shorten(word));
+                                "Couldn't understand job number: "
+                                        + Texts.shorten(word)
+                                        + "\nWrite it as 12 or 12.0.");
             };
         }
 

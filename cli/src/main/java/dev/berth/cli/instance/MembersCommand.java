@@ -80,7 +80,7 @@ public final class MembersCommand extends FlaggedCommand {
                     member.getAddress(),
                     expiry(caller, member).map(time -> time.toLocalDate().toString()).orElse(""));
         }
-        caller.print(table.render());
+        caller.print(table.render(caller.screen()));
         return ExitStatus.DONE;
     }
 

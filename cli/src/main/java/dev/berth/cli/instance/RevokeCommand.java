@@ -32,7 +32,7 @@ public final class RevokeCommand extends FlaggedCommand {
                         "Put joined hosts out of the cluster",
                         "Their certificates stop working at once. Give a standby's address to have"
                                 + " the hosts forget it.",
-                        "berth revoke gpu[07-08]"));
+                        "berth revoke 'gpu[07-08]'"));
         this.instance = instance;
     }
 

@@ -162,6 +162,6 @@ public final class TokenCommand extends FlaggedCommand {
                                 kind.apply(token),
                                 expiry.apply(token),
                                 token.getName()));
-        caller.print(table.render());
+        caller.print(table.render(caller.screen()));
     }
 }

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FileFaults;
 import dev.berth.cli.command.Foreground;
 import dev.berth.formats.slurm.job.FilePatterns;
 import dev.berth.formats.slurm.step.StepFlags;
@@ -172,7 +173,7 @@ final class Attachment {
             foreground.open(channel, path, step.spec().program().streams().append());
         } catch (IOException failure) {
             throw new CommandFailure(
-                    "cannot open " + Texts.printable(path) + ": " + failure.getMessage());
+                    "cannot open " + Texts.printable(path) + ": " + FileFaults.explain(failure));
         }
     }
 

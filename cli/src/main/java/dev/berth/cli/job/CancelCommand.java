@@ -43,7 +43,7 @@ public final class CancelCommand extends FlaggedCommand {
 
     @Override
     protected int run(Caller caller, Arguments arguments) {
-        List<JobIds.Target> targets = JobIds.targets(arguments.operands());
+        List<JobIds.Target> targets = JobIds.operands(arguments);
         if (targets.isEmpty() != arguments.has(ALL)) {
             throw new BadInputException("give either job ids or --all; `berth jobs` lists them");
         }

@@ -4,6 +4,7 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.formats.answer.AnswerText;
+import dev.berth.formats.answer.RefusalText;
 import dev.berth.formats.flags.BadValueException;
 import dev.berth.formats.slurm.job.SlurmRefusals;
 import dev.berth.placement.answer.Verdict;
@@ -55,7 +56,7 @@ public enum Dialect {
                     throw refusal(assessment, isStep);
             case ControllerClient.Admission.Refused(Reply.Refused refused) ->
                     throw this == BERTH
-                            ? new CommandFailure(refused.detail(), status(refused.reason()))
+                            ? new CommandFailure(RefusalText.of(refused), status(refused.reason()))
                             : new CommandFailure(
                                     refusal
                                             + SlurmRefusals.firstLine(refused.reason())

@@ -5,6 +5,7 @@ import com.google.protobuf.ByteString;
 import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.FileFaults;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
@@ -178,7 +179,7 @@ public final class ForegroundJob {
                     name,
                     operands.subList(1, operands.size()));
         } catch (IOException failure) {
-            throw new BadInputException("cannot read " + name + ": " + failure.getMessage());
+            throw new BadInputException("cannot read " + name + ": " + FileFaults.explain(failure));
         }
     }
 

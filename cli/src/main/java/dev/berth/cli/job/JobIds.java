@@ -91,10 +91,36 @@ public final class JobIds {
 
     /** The id that is a command's only operand. */
     static Target only(Arguments arguments) {
-        if (arguments.operands().size() != 1) {
+        if (operands(arguments).size() != 1) {
             throw new BadInputException("give one job id; `berth jobs --all` lists them");
         }
-        return target(arguments.operands().getFirst());
+        return operands(arguments).getFirst();
+    }
+
+    /** The ids that the operands of one of Berth's own commands are. */
+    public static List<Target> operands(Arguments arguments) {
+        try {
+            return targets(arguments.operands());
+        } catch (BadInputException fault) {
+            String word = arguments.operands().getFirst();
+            throw new BadInputException(
+                    fault.getMessage()
+                            + "; give one from `berth jobs`, such as 12 or 12_3"
+                            + (word.matches("[A-Za-z][\\w-]*")
+                                    ? ". For a lease, see `berth lease --help`"
+                                    : word.matches(".*\\D\\.[a-z]+|.*/.*")
+                                            ? ". For a script, ask `berth place SCRIPT`"
+                                            : ""));
+        }
+    }
+
+    /** The same, of which there must be some, and none with a step. */
+    static List<Target> wholeJobs(Arguments arguments) {
+        List<Target> targets = operands(arguments);
+        if (targets.isEmpty() || targets.stream().anyMatch(target -> target.step().isPresent())) {
+            throw new BadInputException("give the ids of whole jobs; `berth jobs` lists them");
+        }
+        return targets;
     }
 
     /** The records of the target, ended or not. There is at least one. */

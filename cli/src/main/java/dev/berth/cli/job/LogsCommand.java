@@ -6,6 +6,7 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FileFaults;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Foreground;
 import dev.berth.cli.command.Instance;
@@ -65,14 +66,18 @@ public final class LogsCommand extends FlaggedCommand {
         Job job = find(controller, target);
         if (Cancellation.changeable(controller, List.of(job)).isEmpty()) {
             throw new CommandFailure(
-                    "job " + id + " belongs to " + job.user().name() + ", and so does its output");
+                    "job "
+                            + id
+                            + " belongs to "
+                            + job.user().name()
+                            + ", and so does its output; ask them for the file");
         }
         if (!job.spec().program().isBatch()) {
             throw new CommandFailure(
                     "job "
                             + id
                             + " was run in the foreground, so its output went to the command that"
-                            + " ran it");
+                            + " ran it; `berth submit` keeps output in a file");
         }
         long offset =
                 arguments
@@ -98,7 +103,10 @@ public final class LogsCommand extends FlaggedCommand {
         JobListing started = controller.awaitStart(job.mainStep());
         if (started.steps().isEmpty()) {
             throw new CommandFailure(
-                    "job " + id + " was cancelled before it started, so it has no output");
+                    "job "
+                            + id
+                            + " was cancelled before it started, so it has no output; `berth jobs"
+                            + " --all` shows by whom");
         }
         Streams streams = job.spec().program().streams();
         String path =
@@ -179,7 +187,7 @@ public final class LogsCommand extends FlaggedCommand {
             throw new CommandFailure(
                     Texts.printable(
                             note.isEmpty()
-                                    ? "cannot read " + path + ": " + failure.getMessage()
+                                    ? "cannot read " + path + ": " + FileFaults.explain(failure)
                                     : "job " + ArrayText.label(job) + " failed: " + note));
         }
     }

@@ -68,12 +68,18 @@ public final class ParentJob {
         }
         if (Cancellation.changeable(controller, List.of(job.get())).isEmpty()) {
             throw dialect == Dialect.BERTH
-                    ? new CommandFailure("job " + id + " belongs to " + job.get().user().name())
+                    ? new CommandFailure(
+                            "job "
+                                    + id
+                                    + " belongs to "
+                                    + job.get().user().name()
+                                    + "; name a job of your own")
                     : unconfirmed(id, SlurmRefusals.firstLine(Refusal.ACCESS));
         }
         if (job.get().state() == State.PENDING) {
             throw dialect == Dialect.BERTH
-                    ? new CommandFailure("job " + id + " has not started")
+                    ? new CommandFailure(
+                            "job " + id + " has not started; see why with: berth why " + id)
                     : unconfirmed(id, "Job is pending execution");
         }
         if (job.get().state() != State.RUNNING) {

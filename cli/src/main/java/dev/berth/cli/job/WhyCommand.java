@@ -55,7 +55,7 @@ public final class WhyCommand extends FlaggedCommand {
             caller.print(
                     (arguments.has(CommonFlags.JSON)
                                     ? AnswerJson.bare(verdict, why)
-                                    : AnswerText.word(verdict) + ": " + why)
+                                    : caller.screen().answer(AnswerText.word(verdict) + ": " + why))
                             + "\n");
             return ExitStatus.of(verdict);
         }
@@ -74,7 +74,10 @@ public final class WhyCommand extends FlaggedCommand {
                                 ? ShorterTime.find(
                                         controller.questions()::assess, job.spec(), assessment)
                                 : Optional.empty());
-        caller.print(arguments.has(CommonFlags.JSON) ? AnswerJson.write(text) + "\n" : text.full());
+        caller.print(
+                arguments.has(CommonFlags.JSON)
+                        ? AnswerJson.write(text) + "\n"
+                        : caller.screen().answer(ElementNames.in(text.full(), controller)));
         return ExitStatus.of(assessment.answer().verdict());
     }
 
@@ -94,7 +97,7 @@ public final class WhyCommand extends FlaggedCommand {
                                                 "job "
                                                         + id
                                                         + " is running on hosts that have left the"
-                                                        + " cluster"));
+                                                        + " cluster; `berth cancel` ends it"));
         Dialect.BERTH.say(caller, "job " + id + " is running");
         return given;
     }

@@ -5,6 +5,7 @@ import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.RefusalText;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.lease.LeaseJson;
 import dev.berth.formats.lease.LeaseText;
@@ -77,7 +78,7 @@ final class Bookings {
         if (reply instanceof Reply.Refused refusal) {
             if (!asJson) {
                 throw new CommandFailure(
-                        failure + ": " + Texts.printable(refusal.detail()),
+                        failure + ": " + Texts.printable(RefusalText.of(refusal)),
                         status(refusal.reason()));
             }
             caller.print(LeaseJson.refused(refusal));
@@ -89,7 +90,12 @@ final class Bookings {
         caller.print(
                 asJson
                         ? new LeaseJson(view, caller.timeZone()).lease(lease, line)
-                        : new LeaseText(view, caller.timeZone()).standing(lease, line));
+                        : caller.screen()
+                                .fit(
+                                        new LeaseText(view, caller.timeZone()).standing(lease, line)
+                                                + (caller.screen().isTerminal()
+                                                        ? LeaseText.use(lease)
+                                                        : "")));
         return ExitStatus.DONE;
     }
 

@@ -48,7 +48,7 @@ final class CreateLease extends DescribingCommand {
                         "berth lease create NAME FLAGS [: FLAGS]... --time=TIME [--start=WHEN |"
                                 + " --within=TIME] [--wait]",
                         "Book hardware now, at a time, or at the earliest slot in a window",
-                        "Each group of flags is a part,\n"
+                        "Each group of flags is a part, "
                                 + "and all the parts are booked or none.\n"
                                 + "Exit status: 0 booked or in line, 2 bad input, 3 no slot in that"
                                 + " time, 4 never, 5 unknown.",
@@ -149,7 +149,7 @@ final class CreateLease extends DescribingCommand {
                                     job.deadline()
                                             .map(end -> Moments.print(end, caller.timeZone()))
                                             .orElse("no limit")));
-            caller.print(
+            caller.show(
                     "These jobs run there and may outlast its start. Berth does not stop them;"
                             + " `berth cancel` does.\n"
                             + table.render().indent(2));

@@ -70,7 +70,7 @@ abstract class DescribingCommand implements Command {
         List<Arguments> groups = LeaseFlags.groups(parser, words);
         Arguments flags = LeaseFlags.together(groups);
         if (flags.has(CommonFlags.HELP)) {
-            caller.print(
+            caller.show(
                     parser.help(
                             usage.synopsis(),
                             usage.summary() + ". " + usage.details(),

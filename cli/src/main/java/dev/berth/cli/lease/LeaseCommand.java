@@ -4,8 +4,10 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Command;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
+import dev.berth.formats.BadInputException;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Table;
+import dev.berth.formats.text.Texts;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +37,7 @@ public final class LeaseCommand implements Command {
         if (words.isEmpty() || List.of("--help", "-h", "help").contains(words.getFirst())) {
             Table table = new Table();
             verbs.forEach((name, verb) -> table.row("", name, verb.summary()));
-            caller.print(
+            caller.show(
                     "Usage: berth lease COMMAND [FLAGS]\n\n"
                             + summary()
                             + ". Each command has --help.\n\n"
@@ -45,6 +47,12 @@ public final class LeaseCommand implements Command {
                             + "  berth lease create demo --gpus=2 --time=6h --within=2d\n"
                             + "  berth lease shell demo\n");
             return ExitStatus.DONE;
+        }
+        if (List.of("cancel", "delete", "remove", "end").contains(words.getFirst())) {
+            throw new BadInputException(
+                    "unknown lease command "
+                            + Texts.quote(words.getFirst())
+                            + "; did you mean release?");
         }
         String verb = Spelling.oneOf(words.getFirst(), verbs.keySet(), "lease command");
         return Objects.requireNonNull(verbs.get(verb)).run(caller, words.subList(1, words.size()));

@@ -77,7 +77,8 @@ final class LeaseShell extends FlaggedCommand {
         if (lease.phase() != Lease.Phase.ACTIVE) {
             throw new CommandFailure(
                     "a shell needs an active lease. "
-                            + new LeaseText(view, caller.timeZone()).standing(lease, leases),
+                            + new LeaseText(view, caller.timeZone()).standing(lease, leases)
+                            + LeaseText.use(lease),
                     lease.phase() == Lease.Phase.CLEARING ? ExitStatus.FAILURE : ExitStatus.LATER);
         }
         List<Job> running =

@@ -51,8 +51,8 @@ final class ListLeases extends FlaggedCommand {
         } else {
             caller.print(
                     leases.isEmpty()
-                            ? "No leases.\n"
-                            : new LeaseText(view, caller.timeZone()).list(leases));
+                            ? "No leases. `berth lease create` books one.\n"
+                            : new LeaseText(view, caller.timeZone()).list(leases, caller.screen()));
         }
         return ExitStatus.DONE;
     }

@@ -47,7 +47,10 @@ final class ShowLease extends FlaggedCommand {
         caller.print(
                 arguments.has(CommonFlags.JSON)
                         ? new LeaseJson(view, caller.timeZone()).lease(lease, leases, "jobs", jobs)
-                        : new LeaseText(view, caller.timeZone()).details(lease, leases, jobs));
+                        : caller.screen()
+                                .fit(
+                                        new LeaseText(view, caller.timeZone())
+                                                .details(lease, leases, jobs)));
         return ExitStatus.DONE;
     }
 }

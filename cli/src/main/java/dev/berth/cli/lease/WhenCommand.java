@@ -10,9 +10,11 @@ import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerText;
 import dev.berth.formats.condor.CardPredicates;
 import dev.berth.formats.flags.Arguments;
+import dev.berth.formats.lease.LeaseFlags;
 import dev.berth.formats.lease.LeaseJson;
 import dev.berth.formats.lease.LeaseQuestions;
 import dev.berth.formats.lease.LeaseText;
+import dev.berth.formats.text.Moments;
 import dev.berth.placement.answer.Verdict;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.protocol.ControllerClient;
@@ -38,7 +40,7 @@ public final class WhenCommand extends DescribingCommand {
                 new FlaggedCommand.Usage(
                         "berth when FLAGS [: FLAGS]... --time=TIME [--within=TIME] [--start=WHEN]",
                         "Show the earliest slots for a request",
-                        "Nothing is booked; berth lease create with the same\n"
+                        "Nothing is booked; berth lease create with the same "
                                 + "flags and --within takes the first. Without --within it looks 30"
                                 + " days ahead.\n"
                                 + "Exit status: 0 now, 2 bad input, 3 later, 4 never, 5 unknown.",
@@ -65,7 +67,7 @@ public final class WhenCommand extends DescribingCommand {
                                     Instant.now(),
                                     LeaseQuestions.SLOTS);
         } else {
-            ControllerClient controller = instance.controller(caller);
+            ControllerClient controller = ClusterFiles.orInstance(caller, instance);
             result = controller.leases().slots(spec, LeaseQuestions.SLOTS);
             view =
                     controller.hostsOf(
@@ -80,12 +82,28 @@ public final class WhenCommand extends DescribingCommand {
             throw new BadInputException(text.obstacle(spec, result, now));
         } else if (result.slots().isEmpty()) {
             caller.print(
-                    AnswerText.word(verdict)
-                            + ": "
-                            + (verdict == Verdict.LATER ? "No slot in that time. " : "")
-                            + text.obstacle(spec, result, now));
+                    caller.screen()
+                            .answer(
+                                    AnswerText.word(verdict)
+                                            + ": "
+                                            + (verdict == Verdict.LATER
+                                                    ? "No slot in that time. "
+                                                    : "")
+                                            + text.obstacle(spec, result, now)));
         } else {
-            caller.print(text.slots(result.slots(), now));
+            caller.print(text.slots(result.slots(), now, caller.screen()));
+            if (described.isEmpty() && caller.screen().isTerminal()) {
+                caller.show(
+                        "To book the first, give the same flags to: berth lease create NAME"
+                                + (flags.has(LeaseFlags.WITHIN) || verdict == Verdict.NOW
+                                        ? ""
+                                        : " --start='"
+                                                + Moments.print(
+                                                        result.slots().getFirst().start(),
+                                                        caller.timeZone())
+                                                + "'")
+                                + "\n");
+            }
         }
         return ExitStatus.of(verdict);
     }

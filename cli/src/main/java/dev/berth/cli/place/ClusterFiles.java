@@ -1,6 +1,9 @@
 package dev.berth.cli.place;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.command.FileFaults;
+import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.cluster.ClusterSources;
 import dev.berth.formats.cluster.MachineConfiguration;
@@ -11,6 +14,7 @@ import dev.berth.formats.inventory.Source;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.view.ClusterView;
+import dev.berth.protocol.ControllerClient;
 
 import java.io.IOException;
 import java.util.List;
@@ -49,6 +53,20 @@ public final class ClusterFiles {
         Inventory inventory = inventory(caller, values);
         printNotes(caller, inventory.notes());
         return inventory.view();
+    }
+
+    /** The instance, for a command that was not given the flag but could have been. */
+    public static ControllerClient orInstance(Caller caller, Instance instance) {
+        try {
+            return instance.controller(caller);
+        } catch (CommandFailure failure) {
+            throw new CommandFailure(
+                    failure.getMessage()
+                            + "\n"
+                            + "Or give --cluster FILE: slurm.conf, the output of `scontrol -d show"
+                            + " node`, or a cluster file.",
+                    failure.status());
+        }
     }
 
     static void printNotes(Caller caller, List<String> notes) {
@@ -126,7 +144,7 @@ public final class ClusterFiles {
             }
         } catch (IOException failure) {
             throw new BadInputException(
-                    "cannot read " + Texts.quote(path) + ": " + failure.getMessage());
+                    "cannot read " + Texts.quote(path) + ": " + FileFaults.explain(failure));
         }
         return path.startsWith("/") ? path : caller.directory() + "/" + path;
     }

@@ -44,7 +44,10 @@ public final class DoctorCommand extends FlaggedCommand {
     protected int run(Caller caller, Arguments arguments) {
         InventoryCommand.refuseOperands(arguments);
         Diagnosis diagnosis = examine(caller, arguments);
-        caller.print(arguments.has(CommonFlags.JSON) ? diagnosis.json() : diagnosis.text());
+        caller.print(
+                arguments.has(CommonFlags.JSON)
+                        ? diagnosis.json()
+                        : diagnosis.text(caller.screen()));
         return diagnosis.errors() > 0 ? ExitStatus.FAILURE : ExitStatus.DONE;
     }
 

@@ -83,7 +83,7 @@ public final class InventoryCommand extends FlaggedCommand {
                     case "yaml" -> YamlWriter.ofJson(ClusterFileWriter.write(view), "hosts");
                     case "config" -> configuration(caller, view);
                     case "slurm" -> SlurmExport.write(view.cluster());
-                    default -> InventoryText.write(view);
+                    default -> InventoryText.write(view, caller.screen());
                 });
         return ExitStatus.DONE;
     }
@@ -119,7 +119,7 @@ public final class InventoryCommand extends FlaggedCommand {
     static ClusterView cluster(Caller caller, Arguments arguments, Instance instance) {
         return arguments.has(ClusterFiles.FLAG)
                 ? ClusterFiles.read(caller, arguments.values(ClusterFiles.FLAG))
-                : instance.controller(caller).cluster();
+                : ClusterFiles.orInstance(caller, instance).cluster();
     }
 
     static Optional<ControllerClient> live(Caller caller, Arguments arguments, Instance instance) {

@@ -9,6 +9,7 @@ import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.job.ElementNames;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.AnswerJson;
 import dev.berth.formats.answer.AnswerText;
@@ -20,6 +21,7 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.inventory.Inventory;
 import dev.berth.formats.slurm.job.JobFlags;
 import dev.berth.formats.slurm.job.ScriptFlags;
+import dev.berth.formats.slurm.step.StepFlags;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.answer.Verdict;
@@ -56,6 +58,9 @@ public final class PlaceCommand extends FlaggedCommand {
                     .map(flag -> JobFlags.decides(flag) ? flag : flag.hidden())
                     .toList();
 
+    private static final List<Flag> SCRIPT_FLAGS =
+            ScriptFlags.after(
+                    Flag.plain("parsable", ""), Flag.plain("test-only", ""), StepFlags.QUIET);
     private static final FlagParser LINE_PARSER = FlagParser.anyOrder(JOB_FLAGS);
     private static final FlagParser PARSER =
             FlagParser.anyOrder(
@@ -83,17 +88,21 @@ public final class PlaceCommand extends FlaggedCommand {
         super(
                 PARSER,
                 new Usage(
-                        "berth place [FLAGS]",
+                        "berth place [FLAGS] [SCRIPT]",
                         "Show where a request would go, or why not and what would work",
-                        "Nothing is booked.\n"
+                        "Nothing is booked. A script's #SBATCH lines count, under the flags given"
+                                + " here.\n"
                                 + "Exit status: 0 now, 2 bad input, 3 later, 4 never, 5 unknown.",
-                        "berth place --cluster examples/lab.yaml --gpus=2 --gpu-link=NV"));
+                        "berth place --cluster examples/lab.yaml --gpus=2 --gpu-link=NV\n"
+                                + "scontrol -d show node | berth place --cluster - job.sh"));
         this.instance = instance;
     }
 
     @Override
-    protected int run(Caller caller, Arguments arguments) {
-        Pictures.refuseWith(arguments, JOBS, JSON, BRIEF);
+    protected int run(Caller caller, Arguments given) {
+        Pictures.refuseWith(given, JOBS, JSON, BRIEF);
+        AskedScript script = script(caller, given);
+        Arguments arguments = new Arguments(given.matches(), List.of()).over(script.flags());
         JobSpec spec = spec(caller, arguments);
         if (arguments.has(JOBS)) {
             placeEachLine(caller, arguments);
@@ -101,11 +110,13 @@ public final class PlaceCommand extends FlaggedCommand {
         }
         boolean brief = arguments.has(BRIEF);
         Assessor assessor = assessor(caller, arguments);
+        List<String> notes =
+                Stream.concat(assessor.notes().stream(), script.notes().stream()).toList();
         Assessment assessment = assessor.assess().apply(List.of(new DryRun.Line(1, spec))).next();
         AnswerText text =
                 new AnswerText(
                         assessment,
-                        assessor.notes(),
+                        notes,
                         caller.timeZone(),
                         arguments.has(ClusterFiles.FLAG) || brief
                                 ? Optional.empty()
@@ -133,10 +144,30 @@ public final class PlaceCommand extends FlaggedCommand {
                                             placement.hostNames(),
                                             Optional.of(placement)));
         } else {
-            ClusterFiles.printNotes(caller, brief ? assessor.notes() : List.of());
-            caller.print(brief ? line(verdict, text.line()) + "\n" : text.full());
+            ClusterFiles.printNotes(caller, brief ? notes : List.of());
+            String answer = brief ? line(verdict, text.line()) + "\n" : text.full();
+            caller.print(
+                    caller.screen()
+                            .answer(
+                                    arguments.has(ClusterFiles.FLAG)
+                                            ? answer
+                                            : ElementNames.in(
+                                                    answer, instance.controller(caller))));
         }
         return ExitStatus.of(verdict);
+    }
+
+    private static AskedScript script(Caller caller, Arguments given) {
+        if (given.operands().isEmpty()) {
+            return AskedScript.NONE;
+        }
+        String path = given.operands().getFirst();
+        if (!given.has(ClusterFiles.FLAG)) {
+            return AskedScript.read(caller, path, SCRIPT_FLAGS);
+        }
+        // A pipe can be read only once.
+        caller.requireOwnProcess();
+        return AskedScript.readForFiles(caller, path, SCRIPT_FLAGS);
     }
 
     private void placeEachLine(Caller caller, Arguments arguments) {
@@ -209,7 +240,7 @@ public final class PlaceCommand extends FlaggedCommand {
             return new Assessor(
                     lines -> lines.stream().map(dryRun::assess).iterator(), described.notes());
         }
-        ControllerClient controller = instance.controller(caller);
+        ControllerClient controller = ClusterFiles.orInstance(caller, instance);
         return new Assessor(
                 lines -> controller.questions().rehearse(lines, brief).iterator(), List.of());
     }

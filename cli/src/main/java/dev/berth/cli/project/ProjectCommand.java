@@ -120,7 +120,7 @@ public final class ProjectCommand extends FlaggedCommand {
                     projects.isEmpty()
                             ? "No project is defined, so a job may name any. `berth project create"
                                     + " NAME` makes one.\n"
-                            : report.table(projects));
+                            : report.table(projects, caller.screen()));
         }
     }
 
@@ -130,7 +130,7 @@ public final class ProjectCommand extends FlaggedCommand {
         caller.print(
                 arguments.has(CommonFlags.JSON)
                         ? JsonWriter.object(json -> report.write(json, project)) + "\n"
-                        : report.text(project));
+                        : report.text(project, caller.screen()));
     }
 
     private static Project edit(
@@ -227,10 +227,14 @@ public final class ProjectCommand extends FlaggedCommand {
         notes.forEach(note -> PolicyEdits.note(caller, note));
         int count = change.projects().size();
         caller.print(
-                (count == 0 ? "" : new ProjectReport(controller).table(change.projects()) + "\n")
+                (count == 0
+                                ? ""
+                                : new ProjectReport(controller)
+                                                .table(change.projects(), caller.screen())
+                                        + "\n")
                         + (change.qualities().isEmpty()
                                 ? ""
-                                : QosCommand.table(change.qualities()) + "\n")
+                                : QosCommand.table(change.qualities(), caller.screen()) + "\n")
                         + (dry ? "Would add or change " : "Added or changed ")
                         + count
                         + (count == 1 ? " project and " : " projects and ")

@@ -1,5 +1,6 @@
 package dev.berth.cli.project;
 
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.protocol.ControllerClient;
@@ -37,7 +38,7 @@ final class ProjectReport {
         return holdings.getOrDefault(project.name(), Holdings.NONE);
     }
 
-    String table(Collection<Project> projects) {
+    String table(Collection<Project> projects, Screen screen) {
         Table table =
                 new Table(
                         "PROJECT",
@@ -62,10 +63,10 @@ final class ProjectReport {
                     words(project.members().stream().limit(MAX_LISTED_MEMBERS).toList(), "everyone")
                             + (more > 0 ? " and " + more + " more" : ""));
         }
-        return table.render();
+        return table.render(screen);
     }
 
-    String text(Project project) {
+    String text(Project project, Screen screen) {
         List<String> used = againstQuota(project, " of ", " (no limit)");
         return new Table()
                 .row("Project", project.name())
@@ -82,7 +83,7 @@ final class ProjectReport {
                 .row("GPU-hours booked", used.get(3))
                 .row("Shares", Integer.toString(project.shares()))
                 .row("QOS", words(project.qualities(), "any"))
-                .render();
+                .render(screen);
     }
 
     private List<String> againstQuota(Project project, String between, String unlimited) {

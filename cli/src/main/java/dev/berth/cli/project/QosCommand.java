@@ -13,6 +13,7 @@ import dev.berth.formats.project.PolicyDraft;
 import dev.berth.formats.project.PolicyNames;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Numbers;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.protocol.ControllerClient;
@@ -111,7 +112,7 @@ public final class QosCommand extends FlaggedCommand {
                                                         shown,
                                                         quality -> write(json, quality)))
                                 + "\n"
-                        : table(shown));
+                        : table(shown, caller.screen()));
         return ExitStatus.DONE;
     }
 
@@ -131,7 +132,7 @@ public final class QosCommand extends FlaggedCommand {
                 arguments.value(MAX_TIME, Durations::parseLimit).orElse(before.maxTime()));
     }
 
-    static String table(List<Quality> qualities) {
+    static String table(List<Quality> qualities, Screen screen) {
         Table table = new Table("QOS", "PRIORITY", "PREEMPTIBLE", "MAX TIME");
         qualities.forEach(
                 quality ->
@@ -140,7 +141,7 @@ public final class QosCommand extends FlaggedCommand {
                                 Integer.toString(quality.priority()),
                                 quality.preemptible() ? "yes" : "no",
                                 quality.maxTime().map(Durations::print).orElse("unlimited")));
-        return table.render();
+        return table.render(screen);
     }
 
     static void write(JsonGenerator json, Quality quality) {

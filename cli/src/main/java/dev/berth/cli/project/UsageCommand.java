@@ -12,6 +12,7 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.project.PolicyNames;
 import dev.berth.formats.text.Csv;
 import dev.berth.formats.text.Moments;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Spelling;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.tree.JsonWriter;
@@ -108,7 +109,7 @@ public final class UsageCommand extends FlaggedCommand {
                         ? csv(totals)
                         : arguments.has(CommonFlags.JSON)
                                 ? json(totals, from, to)
-                                : text(totals, from, to));
+                                : caller.screen().fit(text(totals, from, to, caller.screen())));
         return ExitStatus.DONE;
     }
 
@@ -149,7 +150,7 @@ public final class UsageCommand extends FlaggedCommand {
                 print.apply(hours.measured()));
     }
 
-    static String text(UsageTotals totals, String from, String to) {
+    static String text(UsageTotals totals, String from, String to, Screen screen) {
         if (totals.rows().isEmpty()) {
             return "No GPU was allocated or leased from " + from + " to " + to + ".\n";
         }
@@ -184,7 +185,7 @@ public final class UsageCommand extends FlaggedCommand {
                 + " to "
                 + to
                 + "\n\n"
-                + table.render()
+                + table.render(screen)
                 + (partly
                         ? "\nUse was measured for "
                                 + total.getLast()

@@ -1,6 +1,7 @@
 package dev.berth.cli.simulate;
 
 import dev.berth.formats.answer.Words;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 
@@ -126,7 +127,7 @@ record Comparison(
         return remarks;
     }
 
-    String text() {
+    String text(Screen screen) {
         Table table = new Table();
         for (Grid grid : grids()) {
             table.row();
@@ -140,7 +141,7 @@ record Comparison(
                 + ", "
                 + method
                 + "\n"
-                + table.render()
+                + table.render(screen)
                 + (remarks.isEmpty() ? "" : "\n" + remarks);
     }
 }

@@ -4,6 +4,7 @@ import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Child;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.scheduler.job.Exit;
 
@@ -41,7 +42,7 @@ final class LiveInputs {
 
     private LiveInputs() {}
 
-    static int run(Caller caller, List<String> words, boolean needsCluster, boolean needsHistory) {
+    static int run(Caller caller, Arguments arguments, boolean needsCluster, boolean needsHistory) {
         String script =
                 START
                         + (needsCluster ? FETCH_CLUSTER : "")
@@ -50,7 +51,9 @@ final class LiveInputs {
         List<String> command =
                 new ArrayList<>(
                         List.of("/bin/sh", "-c", script, caller.folders().commands() + "/berth"));
-        command.addAll(words);
+        arguments.matches().forEach(match -> command.add(match.word()));
+        command.add("--");
+        command.addAll(arguments.operands());
         Child child = caller.child();
         caller.foreground().catchSignals(child::signal);
         try {

@@ -3,6 +3,7 @@ package dev.berth.cli.simulate;
 import com.google.protobuf.ByteString;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.FileFaults;
 import dev.berth.cli.command.Foreground;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.text.Texts;
@@ -37,7 +38,7 @@ record OutputFile(Caller caller, String path) {
             caller.foreground().open(Foreground.Channel.OUTPUT_FILE, path, append);
         } catch (IOException failure) {
             throw new BadInputException(
-                    "cannot write " + Texts.quote(path) + ": " + failure.getMessage());
+                    "cannot write " + Texts.quote(path) + ": " + FileFaults.explain(failure));
         }
     }
 }

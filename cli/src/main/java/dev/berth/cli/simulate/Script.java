@@ -125,7 +125,8 @@ record Script(List<Integer> jobs, List<Long> times) {
                                                 new BadInputException(
                                                         "--load needs jobs that can run on the"
                                                             + " cluster, and that come at different"
-                                                            + " times"))
+                                                            + " times; leave it out, or use"
+                                                            + " --fill"))
                         / wanted;
         if (factor * times.getLast() > Durations.MAX.toMillis()) {
             throw new BadInputException(

@@ -2,9 +2,9 @@ package dev.berth.cli.simulate;
 
 import dev.berth.cli.command.BatchFlags;
 import dev.berth.cli.command.Caller;
-import dev.berth.cli.command.Command;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.place.ClusterFiles;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.Words;
@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** {@code berth simulate}: a workload through the production scheduler, under a fake clock. */
-public final class SimulateCommand implements Command {
+public final class SimulateCommand extends FlaggedCommand {
     private static final Flag HTML =
             Flag.valued("html", "FILE", "Also write the report as a page with plots");
     private static final Flag REQUESTS =
@@ -54,30 +54,22 @@ public final class SimulateCommand implements Command {
                             LiveInputs.FETCHED,
                             CommonFlags.HELP));
 
-    @Override
-    public String summary() {
-        return "Replay a workload, and compare clusters, settings or policies";
+    public SimulateCommand() {
+        super(
+                PARSER,
+                new Usage(
+                        "berth simulate [TRACE] [FLAGS]",
+                        "Replay a workload, and compare clusters, settings or policies",
+                        "TRACE is sacct's output, berth jobs --json, Standard Workload Format, the"
+                                + " Philly or Alibaba trace, or requests as for place --jobs; - is"
+                                + " standard input. Without it, the instance's last 7 days are"
+                                + " replayed; without --cluster, on the instance's hosts.",
+                        "berth simulate examples/week.sacct --cluster examples/lab.yaml --with"
+                                + " examples/more-gpus.yaml"));
     }
 
     @Override
-    public int run(Caller caller, List<String> words) {
-        Arguments arguments = PARSER.parse(words);
-        if (arguments.has(CommonFlags.HELP)) {
-            caller.print(
-                    PARSER.help(
-                            "berth simulate [TRACE] [FLAGS]",
-                            summary()
-                                    + ".\n"
-                                    + "TRACE is sacct's output, berth jobs --json, Standard"
-                                    + " Workload Format, the Philly or\n"
-                                    + "Alibaba trace, or requests as for place --jobs; - is"
-                                    + " standard input. Without it, the\n"
-                                    + "instance's last 7 days are replayed; without --cluster, on"
-                                    + " the instance's hosts.",
-                            "berth simulate examples/week.sacct --cluster examples/lab.yaml --with"
-                                    + " examples/more-gpus.yaml"));
-            return ExitStatus.DONE;
-        }
+    protected int run(Caller caller, Arguments arguments) {
         if (arguments.operands().size() > 1) {
             throw new BadInputException(
                     Texts.quote(arguments.operands().get(1))
@@ -88,7 +80,7 @@ public final class SimulateCommand implements Command {
         boolean needsCluster = !arguments.has(ClusterFiles.FLAG);
         boolean needsHistory = arguments.operands().isEmpty();
         if ((needsCluster || needsHistory) && !arguments.has(LiveInputs.FETCHED)) {
-            return LiveInputs.run(caller, words, needsCluster, needsHistory);
+            return LiveInputs.run(caller, arguments, needsCluster, needsHistory);
         }
         caller.requireOwnProcess();
         Set<String> notes = new LinkedHashSet<>();
@@ -175,7 +167,7 @@ public final class SimulateCommand implements Command {
         caller.print(
                 arguments.has(CommonFlags.JSON)
                         ? ComparisonJson.write(comparison) + "\n"
-                        : comparison.text());
+                        : caller.screen().fit(comparison.text(caller.screen())));
     }
 
     private static Optional<OutputFile> output(Caller caller, Arguments arguments, Flag flag) {

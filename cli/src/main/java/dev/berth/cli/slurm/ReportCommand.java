@@ -2,6 +2,7 @@ package dev.berth.cli.slurm;
 
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Command;
+import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
@@ -36,6 +37,11 @@ abstract class ReportCommand implements Command {
                     Flag.plain("federation", ""),
                     Flag.plain("verbose", "").withShort('v'));
 
+    private static final Flag NO_JSON =
+            CommonFlags.JSON.refused(
+                    "squeue and scontrol show print Slurm's JSON; berth jobs, hosts, project and"
+                            + " usage print Berth's");
+
     private final String name;
     private final String synopsis;
     private final String example;
@@ -52,6 +58,9 @@ abstract class ReportCommand implements Command {
         List<Flag> all = new ArrayList<>(flags);
         all.addAll(HARMLESS);
         all.add(SlurmVersion.FLAG);
+        if (flags.stream().noneMatch(flag -> flag.name().equals(NO_JSON.name()))) {
+            all.add(NO_JSON);
+        }
         boolean letterTaken =
                 flags.stream().anyMatch(flag -> flag.shortName().equals(Optional.of('h')));
         all.add(letterTaken ? HELP : HELP.withShort('h'));
@@ -71,7 +80,7 @@ abstract class ReportCommand implements Command {
             return ExitStatus.FAILURE;
         }
         if (arguments.has(HELP)) {
-            caller.print(parser.help(name + " " + synopsis, summary() + ".", example));
+            caller.show(parser.help(name + " " + synopsis, summary() + ".", example));
             return ExitStatus.DONE;
         }
         if (arguments.has(SlurmVersion.FLAG)) {
@@ -95,7 +104,8 @@ abstract class ReportCommand implements Command {
     final <R> Optional<Layout<R>> chosenLayout(
             Caller caller, Arguments arguments, FieldTable<R> fields, Flag lettered, Flag named) {
         if (arguments.has(lettered) && arguments.has(named)) {
-            throw new BadInputException("-O (--Format) is incompatible with -o (--format)");
+            throw new BadInputException(
+                    "-O (--Format) is incompatible with -o (--format)\nGive one of them.");
         }
         Consumer<String> unknown =
                 field ->
@@ -152,7 +162,9 @@ abstract class ReportCommand implements Command {
     static void refuseOperands(List<String> operands) {
         if (!operands.isEmpty()) {
             throw new BadInputException(
-                    "Unrecognized option: " + Texts.shorten(operands.getFirst()));
+                    "Unrecognized option: "
+                            + Texts.shorten(operands.getFirst())
+                            + "\nIt takes flags only; --help lists them.");
         }
     }
 }

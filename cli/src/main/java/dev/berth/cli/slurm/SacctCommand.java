@@ -221,7 +221,8 @@ public final class SacctCommand extends ReportCommand {
                         .map(time -> time.plusMillis(999))
                         .orElse(Instant.MAX);
         if (start.isPresent() && start.get().isAfter(end)) {
-            throw new BadInputException("Start time requested is after end time.");
+            throw new BadInputException(
+                    "Start time requested is after end time.\nGive an earlier -S or a later -E.");
         }
         return new Period(start.orElse(usualStart), end);
     }

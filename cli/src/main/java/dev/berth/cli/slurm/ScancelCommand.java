@@ -114,7 +114,9 @@ public final class ScancelCommand extends FlaggedCommand {
         Arguments arguments = given.over(VARIABLES.read(caller.environment()));
         List<JobIds.Target> named = JobIds.targets(arguments.operands());
         if (named.isEmpty() && !ScancelFilter.isGiven(arguments)) {
-            throw new BadInputException("No job identification provided");
+            throw new BadInputException(
+                    "No job identification provided\n"
+                            + "Give ids from squeue, or a filter such as --me or --name.");
         }
         Optional<Integer> signal = arguments.value(SIGNAL).map(SignalNames::parse);
         ControllerClient controller = instance.controller(caller);

@@ -3,6 +3,7 @@ package dev.berth.cli.slurm;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FileFaults;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
@@ -99,7 +100,9 @@ final class Showing {
         if (arguments.has(ScontrolCommand.JSON)
                 && !EnumSet.of(Entity.JOB, Entity.JOB_ID, Entity.NODE, Entity.NODE_NAME)
                         .contains(entity)) {
-            throw new BadInputException("--json is for show job and show node");
+            throw new BadInputException(
+                    "--json is for show job and show node; `berth inventory --json` has the"
+                            + " partitions");
         }
         Optional<String> name = words.stream().skip(1).findFirst();
         return switch (entity) {
@@ -141,7 +144,7 @@ final class Showing {
                     caller.readFile(path, 0, MAX_HOST_FILE_BYTES + 1), path, MAX_HOST_FILE_BYTES);
         } catch (IOException failure) {
             throw new CommandFailure(
-                    "cannot read " + Texts.quote(path) + ": " + failure.getMessage());
+                    "cannot read " + Texts.quote(path) + ": " + FileFaults.explain(failure));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.berth.cli.slurm;
 
 import dev.berth.cli.command.Caller;
+import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
@@ -12,6 +13,7 @@ import dev.berth.formats.slurm.report.JobRow;
 import dev.berth.formats.slurm.report.Layout;
 import dev.berth.formats.slurm.report.QueueFields;
 import dev.berth.formats.slurm.report.SizeUnits;
+import dev.berth.formats.slurm.report.SlurmJson;
 import dev.berth.formats.slurm.report.SlurmState;
 import dev.berth.formats.slurm.report.SlurmTimes;
 import dev.berth.formats.slurm.report.StepRow;
@@ -111,6 +113,7 @@ public final class SqueueCommand extends ReportCommand {
                         ONLY_STATE,
                         Flag.plain("all", "").withShort('a'),
                         UNFOLD,
+                        CommonFlags.JSON,
                         Flag.plain("hide", "")));
         this.instance = instance;
         this.clock = clock;
@@ -153,7 +156,12 @@ public final class SqueueCommand extends ReportCommand {
         JobRows rows = new JobRows(caller, instance.controller(caller), listing, selection, units);
         Predicate<JobRow> filter =
                 filter(caller, arguments, controller, states).and(row -> wanted.matches(row.job()));
-        if (arguments.has(STEPS)) {
+        if (arguments.has(CommonFlags.JSON)) {
+            if (arguments.has(STEPS)) {
+                throw new BadInputException("--json is for jobs; leave out --steps");
+            }
+            caller.print(SlurmJson.jobs(rows.jobs(filter)) + "\n");
+        } else if (arguments.has(STEPS)) {
             printSteps(caller, arguments, listing, rows.runningSteps(filter));
         } else {
             printJobs(caller, arguments, listing, rows.jobs(filter), controller);
@@ -194,7 +202,10 @@ public final class SqueueCommand extends ReportCommand {
             ClusterView cluster = controller.cluster();
             for (String host : filter.hosts()) {
                 if (!cluster.contains(host)) {
-                    throw new BadInputException("Invalid node name " + Texts.shorten(host));
+                    throw new BadInputException(
+                            "Invalid node name "
+                                    + Texts.shorten(host)
+                                    + "\nsinfo -N lists the nodes.");
                 }
             }
         }

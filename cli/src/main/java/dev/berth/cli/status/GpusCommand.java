@@ -10,6 +10,7 @@ import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.Sizes;
+import dev.berth.formats.text.Table;
 import dev.berth.formats.tree.JsonWriter;
 import dev.berth.placement.view.HostView;
 import dev.berth.protocol.ControllerClient;
@@ -70,12 +71,11 @@ public final class GpusCommand extends FlaggedCommand {
                                     })
                             + "\n");
         } else if (uses.isEmpty() && leased.isEmpty()) {
-            caller.print(
+            caller.show(
                     "No real GPU was held or in use at the last check. `berth hosts` shows what is"
                             + " free.\n");
         } else {
-            FittedTable table =
-                    new FittedTable("HOST", "GPU", "JOB", "ALLOCATED", "USED", "LOAD", "NOTE");
+            Table table = new Table("HOST", "GPU", "JOB", "ALLOCATED", "USED", "LOAD", "NOTE");
             for (GpuUse use : uses) {
                 table.row(
                         use.host(),
@@ -100,7 +100,7 @@ public final class GpusCommand extends FlaggedCommand {
                                             + " ("
                                             + card.lease().owner().name()
                                             + ")"));
-            caller.print(table.render(caller.terminalColumns()));
+            caller.print(table.render(caller.screen()));
         }
         return ExitStatus.DONE;
     }

@@ -1,9 +1,9 @@
 package dev.berth.cli.status;
 
 import dev.berth.cli.command.Caller;
-import dev.berth.cli.command.Command;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.flags.Arguments;
@@ -24,34 +24,25 @@ import java.util.Optional;
 import java.util.Set;
 
 /** {@code berth hosts}: what is free, who holds the rest, and what is out of service. */
-public final class HostsCommand implements Command {
+public final class HostsCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
             FlagParser.anyOrder(List.of(CommonFlags.JSON, CommonFlags.HELP));
 
     private final Instance instance;
 
     public HostsCommand(Instance instance) {
+        super(
+                PARSER,
+                new Usage(
+                        "berth hosts [FLAGS] [HOSTS...]",
+                        "Show what is free on each host, and who holds the rest",
+                        "Hosts that are alike share a row, whose figures are their sums.",
+                        "berth hosts 'gpu[01-04]'"));
         this.instance = instance;
     }
 
     @Override
-    public String summary() {
-        return "Show what is free on each host, and who holds the rest";
-    }
-
-    @Override
-    public int run(Caller caller, List<String> words) {
-        Arguments arguments = PARSER.parse(words);
-        if (arguments.has(CommonFlags.HELP)) {
-            caller.print(
-                    PARSER.help(
-                            "berth hosts [FLAGS] [HOSTS...]",
-                            "Lists the hosts, with what is free out of what they have. Hosts that"
-                                    + " are alike share\n"
-                                    + "a row, whose figures are their sums.",
-                            "berth hosts 'gpu[01-04]'"));
-            return ExitStatus.DONE;
-        }
+    protected int run(Caller caller, Arguments arguments) {
         Set<String> names = new LinkedHashSet<>();
         arguments.operands().forEach(list -> names.addAll(HostLists.expand(list)));
         ControllerClient controller = instance.controller(caller);
@@ -86,8 +77,8 @@ public final class HostsCommand implements Command {
             caller.print(
                     hosts.isEmpty()
                             ? "There are no hosts.\n"
-                            : HostsText.write(hosts, caller.terminalColumns())
-                                    + enforcement.text(hosts));
+                            : HostsText.write(hosts, caller.screen())
+                                    + caller.screen().fit(enforcement.text(hosts)));
         }
         return ExitStatus.DONE;
     }

@@ -3,10 +3,13 @@ package dev.berth.cli.status;
 import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.host.HostUse;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Sizes;
+import dev.berth.formats.text.Table;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.Nodes;
 import dev.berth.scheduler.lease.Lease;
 
 import java.util.ArrayList;
@@ -16,7 +19,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -33,7 +35,7 @@ final class HostsText {
 
     private HostsText() {}
 
-    static String write(List<HostUse> hosts, OptionalInt terminalColumns) {
+    static String write(List<HostUse> hosts, Screen screen) {
         Collection<List<HostUse>> rows = fold(hosts, host -> cells(List.of(host)));
         if (rows.size() > MAX_ROWS) {
             rows =
@@ -48,19 +50,18 @@ final class HostsText {
                                                             List.of(),
                                                             host.leased()))));
         }
-        FittedTable table =
-                new FittedTable(
-                        "HOSTS", "STATE", "FREE CPUS", "FREE MEMORY", "FREE DEVICES", "HELD BY");
+        Table table =
+                new Table("HOSTS", "STATE", "FREE CPUS", "FREE MEMORY", "FREE DEVICES", "HELD BY");
         for (List<HostUse> row : rows) {
             List<String> cells = new ArrayList<>(cells(row));
             cells.addFirst(Words.hosts(row.stream().map(host -> host.view().name()).toList()));
             cells.add(
-                    Stream.of(leases(row), holders(row))
+                    Stream.of(leases(row), holders(row), claims(row))
                             .filter(text -> !text.isEmpty())
                             .collect(Collectors.joining(", ")));
             table.row(cells.toArray(String[]::new));
         }
-        return table.render(terminalColumns) + outages(hosts, terminalColumns);
+        return table.render(screen) + outages(hosts, screen);
     }
 
     private static Collection<List<HostUse>> fold(
@@ -135,6 +136,19 @@ final class HostsText {
                 "and");
     }
 
+    /** What Kubernetes has given to others. */
+    private static String claims(List<HostUse> hosts) {
+        return Words.some(
+                hosts.stream()
+                        .flatMap(host -> host.view().outages().stream())
+                        .filter(Nodes::isUse)
+                        .map(use -> use.device() + " " + use.reason())
+                        .distinct()
+                        .toList(),
+                MAX_HOLDERS,
+                "and");
+    }
+
     /** Each job of a single host; for several hosts or many jobs, each user. */
     private static String holders(List<HostUse> hosts) {
         List<HostUse.Holding> holdings =
@@ -175,21 +189,21 @@ final class HostsText {
         return devices.isEmpty() ? Words.count(resources.cpus().size(), "CPU") : devices;
     }
 
-    private static String outages(List<HostUse> hosts, OptionalInt terminalColumns) {
+    private static String outages(List<HostUse> hosts, Screen screen) {
         Map<Outage, List<String>> outages = new LinkedHashMap<>();
         for (HostUse host : hosts) {
-            for (Outage outage : host.view().outages()) {
+            for (Outage outage : host.faults()) {
                 outages.computeIfAbsent(outage, _ -> new ArrayList<>()).add(host.view().name());
             }
         }
-        FittedTable table = new FittedTable("OUT OF SERVICE", "DEVICE", "REASON");
+        Table table = new Table("OUT OF SERVICE", "DEVICE", "REASON");
         outages.forEach(
                 (outage, names) ->
                         table.row(
                                 Words.hosts(names),
                                 outage.isWholeHost() ? "all" : outage.device(),
                                 outage.reason()));
-        return outages.isEmpty() ? "" : "\n" + table.render(terminalColumns);
+        return outages.isEmpty() ? "" : "\n" + table.render(screen);
     }
 
     /** Devices of one model: wholly free, shared with some left, and in all. */

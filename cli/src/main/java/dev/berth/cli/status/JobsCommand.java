@@ -1,13 +1,14 @@
 package dev.berth.cli.status;
 
 import dev.berth.cli.command.Caller;
-import dev.berth.cli.command.Command;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
 import dev.berth.cli.command.ExitStatus;
+import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.job.ElementNames;
+import dev.berth.cli.job.FailedJobs;
 import dev.berth.cli.job.JobIds;
-import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.JobsJson;
 import dev.berth.formats.answer.Timeline;
@@ -18,16 +19,20 @@ import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobListing;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.ledger.Claim;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,16 +43,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code berth jobs}: what runs, what waits and why, and how jobs ended. */
-public final class JobsCommand implements Command {
+public final class JobsCommand extends FlaggedCommand {
     private static final Duration RECENT = Duration.ofDays(7);
 
     private static final Flag ALL =
             Flag.plain("all", "Add the jobs that ended in the last 7 days").withShort('a');
+    private static final Flag FAILED =
+            Flag.plain(
+                    "failed",
+                    "Only those that failed, ran out of time or memory, or lost their host");
     private static final Flag USERS =
             Flag.valued("user", "USERS", "Only these users' jobs, by name or number")
                     .withShort('u');
     private static final FlagParser PARSER =
-            FlagParser.anyOrder(List.of(ALL, USERS, CommonFlags.JSON, CommonFlags.HELP));
+            FlagParser.anyOrder(List.of(ALL, FAILED, USERS, CommonFlags.JSON, CommonFlags.HELP));
 
     private final Instance instance;
     private final InstantSource clock;
@@ -57,38 +66,30 @@ public final class JobsCommand implements Command {
     }
 
     JobsCommand(Instance instance, InstantSource clock) {
+        super(
+                PARSER,
+                new Usage(
+                        "berth jobs [FLAGS] [JOB...]",
+                        "Show what runs, what waits and why",
+                        "A job or an array that is named is shown however long ago it ended.",
+                        "berth jobs --all --user=$USER\nberth jobs --failed 12"));
         this.instance = instance;
         this.clock = clock;
     }
 
     @Override
-    public String summary() {
-        return "Show what runs, what waits and why";
-    }
-
-    @Override
-    public int run(Caller caller, List<String> words) {
-        Arguments arguments = PARSER.parse(words);
-        if (arguments.has(CommonFlags.HELP)) {
-            caller.print(
-                    PARSER.help(
-                            "berth jobs [FLAGS] [ID...]",
-                            "Lists the jobs that are running or waiting. A job named by its id is"
-                                    + " shown however\n"
-                                    + "long ago it ended.",
-                            "berth jobs --all --user=$USER"));
-            return ExitStatus.DONE;
-        }
-        List<JobIds.Target> targets = targets(arguments.operands());
+    protected int run(Caller caller, Arguments arguments) {
+        List<JobIds.Target> targets = JobIds.operands(arguments);
         Set<Long> ids = targets.stream().map(JobIds.Target::job).collect(Collectors.toSet());
         Set<String> users = items(arguments.values(USERS)).collect(Collectors.toSet());
         Optional<Instant> since =
                 ids.isEmpty()
-                        ? Optional.of(clock.instant().minus(RECENT)).filter(_ -> arguments.has(ALL))
+                        ? Optional.of(clock.instant().minus(RECENT))
+                                .filter(_ -> arguments.has(ALL) || arguments.has(FAILED))
                         : Optional.of(Instant.EPOCH);
         ControllerClient controller = instance.controller(caller);
         JobListing listing = controller.jobs(new JobQuery(ids, users, Set.of(), since, false));
-        List<Job> jobs =
+        List<Job> named =
                 listing.jobs().stream()
                         .filter(
                                 job ->
@@ -97,6 +98,10 @@ public final class JobsCommand implements Command {
                                                         .anyMatch(
                                                                 target ->
                                                                         target.jobs().touches(job)))
+                        .toList();
+        List<Job> jobs =
+                named.stream()
+                        .filter(job -> !arguments.has(FAILED) || FailedJobs.includes(job))
                         .toList();
         JobsJson report =
                 JobsJson.of(
@@ -108,11 +113,31 @@ public final class JobsCommand implements Command {
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(report.list(jobs) + "\n");
         } else if (!jobs.isEmpty()) {
+            Map<String, String> renamed = new HashMap<>();
+            Function<Job, Optional<String>> reasons =
+                    job ->
+                            report.reasons()
+                                    .apply(job)
+                                    .map(
+                                            reason ->
+                                                    renamed.computeIfAbsent(
+                                                            reason,
+                                                            _ ->
+                                                                    ElementNames.in(
+                                                                            reason, controller)));
             caller.print(
-                    table(jobs, report.timeline(), report.reasons(), report.plans())
-                            .render(caller.terminalColumns()));
+                    table(jobs, report.timeline(), reasons, report.plans())
+                            .render(caller.screen()));
+            if (caller.screen().isTerminal()) {
+                caller.show(footer(jobs, since.isPresent()));
+            }
+        } else if (arguments.has(FAILED)) {
+            caller.print(
+                    ids.isEmpty()
+                            ? "No job has failed in the last 7 days.\n"
+                            : named.isEmpty() ? "" : "None has failed.\n");
         } else if (ids.isEmpty()) {
-            caller.print(
+            caller.show(
                     (users.isEmpty()
                                     ? "No jobs"
                                     : "No jobs of "
@@ -128,7 +153,7 @@ public final class JobsCommand implements Command {
         }
         List<String> missing =
                 targets.stream()
-                        .filter(target -> jobs.stream().noneMatch(target.jobs()::touches))
+                        .filter(target -> named.stream().noneMatch(target.jobs()::touches))
                         .map(JobIds.Target::label)
                         .distinct()
                         .toList();
@@ -148,22 +173,48 @@ public final class JobsCommand implements Command {
                 .filter(item -> !item.isEmpty());
     }
 
-    private static List<JobIds.Target> targets(List<String> words) {
-        try {
-            return JobIds.targets(words);
-        } catch (BadInputException fault) {
-            throw new BadInputException(
-                    fault.getMessage() + "; give one from `berth jobs`, such as 12 or 12_3");
+    /** How many jobs are in each state, and the command that a person may want next. */
+    private static String footer(List<Job> jobs, boolean hasEnded) {
+        Optional<Job> element = jobs.stream().filter(job -> job.part().isPresent()).findFirst();
+        if (element.isEmpty()) {
+            return "";
         }
+        if (!hasEnded) {
+            return "\n`berth jobs "
+                    + element.get().family()
+                    + "` adds the elements that have ended.\n";
+        }
+        Map<State, Long> counts = new EnumMap<>(State.class);
+        jobs.forEach(
+                job ->
+                        counts.merge(
+                                job.state(),
+                                job.part().map(part -> (long) part.indices().size()).orElse(1L),
+                                Long::sum));
+        return counts.entrySet().stream()
+                        .map(count -> count.getValue() + " " + JobText.word(count.getKey()))
+                        .collect(Collectors.joining(", ", "\n", ".\n"))
+                + jobs.stream()
+                        .filter(FailedJobs::includes)
+                        .findFirst()
+                        .map(
+                                job ->
+                                        "Read one with `berth logs "
+                                                + ArrayText.label(job)
+                                                + "`; run them again with `berth requeue --failed "
+                                                + job.family()
+                                                + "`.\n")
+                        .orElse("");
     }
 
-    private static FittedTable table(
+    private static Table table(
             List<Job> jobs,
             Timeline timeline,
             Function<Job, Optional<String>> reasons,
             Map<Long, Claim> plans) {
-        FittedTable table =
-                new FittedTable("ID", "NAME", "USER", "STATE", "TIME", "HOSTS", "DEVICES", "NOTE");
+        Table table =
+                new Table("ID", "NAME", "USER", "STATE", "TIME", "HOSTS", "DEVICES", "NOTE")
+                        .cutting("NAME", "USER", "HOSTS", "DEVICES");
         for (Job job : jobs) {
             table.row(
                     ArrayText.label(job),

@@ -100,6 +100,19 @@ final class SbatchIT {
                                 .status())
                 .isZero();
         assertThat(lab.output("grep ^run out")).isEqualTo("run first\nrun 1");
+        assertThat(lab.output("cat out")).contains("DUE TO JOB REQUEUE ***");
+    }
+
+    @Test
+    void theFailedRunsOfASweepAreFoundAndRunAgain() {
+        lab.run(
+                "berth submit -W --array=1-4 --wrap='[ -e mended ] || [ $((SLURM_ARRAY_TASK_ID %"
+                        + " 2)) = 0 ]'");
+        assertThat(lab.output("berth jobs --failed | cut -d' ' -f1")).isEqualTo("ID\n1_1\n1_3");
+        lab.write("mended", "");
+        assertThat(lab.run("berth requeue --failed 1"))
+                .isEqualTo(new Lab.Result(0, "", "berth: 1_[1,3] will run again"));
+        assertThat(lab.output("berth jobs --failed 1")).isEqualTo("None has failed.");
     }
 
     @Test

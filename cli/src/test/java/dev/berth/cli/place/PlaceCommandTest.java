@@ -8,7 +8,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.Command;
 import dev.berth.cli.command.Instance;
+import dev.berth.cli.lease.WhenCommand;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.ShellWords;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +50,7 @@ class PlaceCommandTest {
                         new Class<?>[] {Caller.class},
                         (_, method, arguments) ->
                                 switch (method.getName()) {
+                                    case "screen" -> Screen.PIPE;
                                     case "timeZone" -> ZoneOffset.UTC;
                                     case "print" -> output.append(arguments[0]);
                                     case "readFile" -> read((String) arguments[0]);
@@ -83,7 +86,8 @@ class PlaceCommandTest {
     @ParameterizedTest
     @CsvSource({
         "-N2 --gpus=1, no numbers of hosts",
-        "train.py, is not a flag",
+        "lab, is not a flag",
+        "train.sh, train.sh",
         "--cluster nowhere, cannot read 'nowhere': No such file or directory"
     })
     void refusesBadInput(String flags, String message) {
@@ -119,6 +123,38 @@ class PlaceCommandTest {
                 .hasLineCount(4)
                 .contains("\"why\":\"jobs:4: ")
                 .doesNotContain("conflict");
+    }
+
+    @Test
+    void aScriptIsAskedAboutUnderTheFlagsGiven() {
+        files.put(
+                "job.sh",
+                """
+                #!/bin/bash
+                #SBATCH --gpus=9 --image=x --module gpu
+                #SBATCH --reservation=course -L matlab
+                srun true
+                """);
+        assertThat(place("job.sh")).isEqualTo(4);
+        assertThat(output)
+                .startsWith("never: ")
+                .contains(
+                        "Conflict: --gpus=9",
+                        "nothing of --image, --module, --reservation or --licenses,");
+        assertThat(place("job.sh --gpus=2")).isZero();
+
+        files.put("job.sh", "#!/bin/sh\n#SBATCH --partiton=gpu\n");
+        assertThatThrownBy(() -> place("job.sh"))
+                .hasMessage("job.sh:2: unknown flag --partiton; did you mean --partition?");
+        files.put("job.sh", "#!/bin/sh\r\n#SBATCH -c2\r\n");
+        assertThatThrownBy(() -> place("job.sh")).hasMessageContaining("dos2unix job.sh");
+    }
+
+    @Test
+    void theExampleLeaseFitsTheExampleCampus() throws IOException {
+        files.put("campus", Files.readString(Path.of("../examples/campus.yaml")));
+        files.put("lease", Files.readString(Path.of("../examples/lease.yaml")));
+        assertThat(run(new WhenCommand(NONE), "--cluster campus --file lease")).isZero();
     }
 
     @Test

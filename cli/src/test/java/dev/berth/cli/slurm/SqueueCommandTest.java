@@ -23,6 +23,14 @@ class SqueueCommandTest {
     }
 
     @Test
+    void jsonIsThatOfScontrol() {
+        assertThat(site.run(new SqueueCommand(site, FakeSite.CLOCK), "--json -j4"))
+                .startsWith("{\"jobs\":[{")
+                .contains("\"job_id\":4")
+                .doesNotContain("\"job_id\":5");
+    }
+
+    @Test
     void theStandardReports() {
         assertThat(squeue(""))
                 .isEqualTo(

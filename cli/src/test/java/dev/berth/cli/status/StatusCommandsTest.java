@@ -4,13 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.cli.command.CommandFailure;
+import dev.berth.cli.job.ElementNames;
+import dev.berth.cli.slurm.SinfoCommand;
+import dev.berth.cli.slurm.SqueueCommand;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.WaitingReasons;
 import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Host;
+import dev.berth.scheduler.Nodes;
+import dev.berth.scheduler.job.Indices;
+import dev.berth.scheduler.job.Job;
+import dev.berth.scheduler.job.JobArray;
+import dev.berth.scheduler.job.JobSpec;
 
 import org.junit.jupiter.api.Test;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -149,8 +159,47 @@ class StatusCommandsTest {
     }
 
     @Test
-    void helpHasAnExample() {
-        assertThat(jobs("--help")).contains("Example:\n  berth jobs");
-        assertThat(hosts(site, "-h")).contains("Example:\n  berth hosts");
+    void aDeviceInAnothersClaimIsHeldAndNotOutOfService() {
+        site.view =
+                site.view.with(
+                        site.view.host("n2").withOutages(List.of(Nodes.inUse("gpu3", "ml/train"))));
+        assertThat(hosts(site, "n2"))
+                .contains("2/4 a100", "gpu3 in use by claim ml/train")
+                .doesNotContain("OUT OF SERVICE");
+        assertThat(hosts(site, "n2 --json")).contains("\"out_of_service\":[]");
+    }
+
+    @Test
+    void failuresArePickedOut() {
+        assertThat(jobs("--failed")).contains("old", "broken").hasLineCount(3);
+        assertThat(jobs("--failed 3 4")).isEqualTo("None has failed.\n");
+    }
+
+    @Test
+    void anArrayIsCountedAtATerminalAndItsElementsHaveOneName() {
+        JobSpec sweep =
+                site.submit(FakeSite.ANA, "sweep", "", 3)
+                        .spec()
+                        .withArray(Optional.of(new JobArray(Indices.range(1, 200, 1), 0)));
+        Job array = Job.submitted(8, FakeSite.ANA, sweep, FakeSite.NOW);
+        site.jobs.put(8L, array.withElements(8, Indices.range(2, 200, 1)));
+        site.start(array.withElements(9, Indices.of(1)), 0, "1", 0, "", "c1");
+        assertThat(jobs("8")).hasLineCount(3);
+        site.columns = OptionalInt.of(80);
+        assertThat(jobs("8")).endsWith("\n199 pending, 1 running.\n");
+        assertThat(ElementNames.in("held by job 4 and job 9", site.controller(site)))
+                .isEqualTo("held by job 4 and job 8_1");
+    }
+
+    @Test
+    void onlyBerthsOwnReportsHaveColour() {
+        site.columns = OptionalInt.of(80);
+        site.environment.put("TERM", "xterm");
+        assertThat(jobs("")).contains("\u001b[32mrunning\u001b[0m");
+        assertThat(
+                        jobs("--json")
+                                + site.run(new SqueueCommand(site), "-l")
+                                + site.run(new SinfoCommand(site), ""))
+                .doesNotContain("\u001b");
     }
 }

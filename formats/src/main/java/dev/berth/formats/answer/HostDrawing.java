@@ -11,6 +11,7 @@ import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.hardware.Link;
 import dev.berth.placement.view.HostView;
 import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.Nodes;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -201,7 +202,12 @@ public final class HostDrawing {
             return Mark.JOB;
         }
         if (!view.isInService(device.name())) {
-            return Mark.OUT;
+            boolean isClaimed =
+                    view.isInService()
+                            && view.outages().stream()
+                                    .filter(outage -> outage.device().equals(device.name()))
+                                    .allMatch(Nodes::isUse);
+            return isClaimed ? Mark.BUSY : Mark.OUT;
         }
         long free = view.freeUnits(device);
         return free == 0 ? Mark.BUSY : free < device.shareUnits() ? Mark.SHARED : Mark.FREE;

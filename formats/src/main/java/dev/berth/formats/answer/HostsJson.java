@@ -78,7 +78,7 @@ public final class HostsJson {
         JsonWriter.objects(
                 json,
                 "out_of_service",
-                view.outages(),
+                host.faults(),
                 outage -> {
                     if (!outage.isWholeHost()) {
                         json.writeStringProperty("device", outage.device());

@@ -2,6 +2,7 @@ package dev.berth.formats.answer;
 
 import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
@@ -26,7 +27,7 @@ public final class InventoryText {
 
     private InventoryText() {}
 
-    public static String write(ClusterView view) {
+    public static String write(ClusterView view, Screen screen) {
         Map<List<String>, List<String>> sorts = new LinkedHashMap<>();
         Map<Outage, List<String>> outages = new LinkedHashMap<>();
         for (HostView host : view.hosts()) {
@@ -46,7 +47,7 @@ public final class InventoryText {
                     row.addFirst(Words.hosts(hosts));
                     table.row(row.toArray(String[]::new));
                 });
-        StringBuilder text = new StringBuilder(table.render());
+        StringBuilder text = new StringBuilder();
         outages.forEach((outage, hosts) -> text.append(Remarks.outage(hosts, outage)).append('\n'));
         text.append(site(view.cluster()));
         if (sorts.size() <= MAX_DRAWINGS) {
@@ -59,7 +60,7 @@ public final class InventoryText {
                                                             view.host(hosts.getFirst()),
                                                             Resources.NONE)));
         }
-        return text.toString();
+        return table.render(screen) + screen.fit(text.toString());
     }
 
     private static List<String> cells(Host host) {

@@ -3,13 +3,13 @@ package dev.berth.formats.doctor;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.doctor.Finding.Severity;
 import dev.berth.formats.text.HostLists;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.JsonWriter;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * What the doctor found.
@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
  */
 public record Diagnosis(int hosts, List<Finding> findings, List<String> notes) {
     private static final int MAX_FIXES_SHOWN = 16;
+    private static final int WIDEST = 98;
 
     public Diagnosis {
         findings = List.copyOf(findings);
@@ -51,18 +52,26 @@ public record Diagnosis(int hosts, List<Finding> findings, List<String> notes) {
     }
 
     public String text() {
+        return text(Screen.PIPE);
+    }
+
+    /** The lines of a fix are never broken, since they are to be copied into a file. */
+    public String text(Screen screen) {
         List<String> lines = new ArrayList<>();
         for (Finding finding : findings) {
             lines.add(
-                    finding.severity().word()
+                    screen.paint(finding.severity().word())
                             + (finding.hosts().isEmpty()
                                     ? ""
-                                    : " on " + Words.hosts(finding.hosts())));
-            lines.addAll(wrapped(finding.message()));
+                                    : " on " + Texts.printable(Words.hosts(finding.hosts()))));
+            lines.addAll(
+                    wrapped(
+                            Texts.printable(finding.message()),
+                            Math.min(WIDEST, screen.columns())));
             finding.fixes().stream()
                     .limit(MAX_FIXES_SHOWN)
                     .flatMap(String::lines)
-                    .forEach(line -> lines.add("  " + line));
+                    .forEach(line -> lines.add("  " + Texts.printable(line)));
             if (finding.fixes().size() > MAX_FIXES_SHOWN) {
                 lines.add(
                         "  ... and "
@@ -80,14 +89,12 @@ public record Diagnosis(int hosts, List<Finding> findings, List<String> notes) {
                                         Words.count(errors(), "error"),
                                         Words.count(findings.size() - errors(), "warning"),
                                         examined));
-        notes.forEach(note -> lines.add("Note: " + note));
-        return lines.stream()
-                .map(line -> Texts.printable(line) + "\n")
-                .collect(Collectors.joining());
+        notes.forEach(note -> lines.add(screen.fit("Note: " + Texts.printable(note))));
+        return String.join("\n", lines) + "\n";
     }
 
-    private static List<String> wrapped(String message) {
-        return Pattern.compile("\\S.{0,95}(?=\\s|$)|\\S++")
+    private static List<String> wrapped(String message, int width) {
+        return Pattern.compile("\\S.{0," + (width - 3) + "}(?=\\s|$)|\\S++")
                 .matcher(message)
                 .results()
                 .map(part -> "  " + part.group())

@@ -39,6 +39,12 @@ public record Match(Flag flag, String value, String text, String place, int laye
         throw fault(flag.refusal());
     }
 
+    /** As one word with the flag's long name, which reads back the same. */
+    public String word() {
+        return flag.dashed()
+                + (value.isEmpty() && flag.value() != Flag.Value.REQUIRED ? "" : "=" + value);
+    }
+
     public boolean is(Flag other) {
         return flag.name().equals(other.name());
     }

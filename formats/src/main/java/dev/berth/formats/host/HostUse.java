@@ -5,8 +5,10 @@ import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
+import dev.berth.scheduler.Nodes;
 import dev.berth.scheduler.job.Job;
 
 import java.util.ArrayList;
@@ -61,5 +63,10 @@ public record HostUse(HostView view, Resources free, List<Holding> holdings, Lea
 
     public List<LeasedHosts.Part> leases() {
         return leased.on(view.name());
+    }
+
+    /** What is out of service, leaving aside devices that are only in another's claim. */
+    public List<Outage> faults() {
+        return view.outages().stream().filter(outage -> !Nodes.isUse(outage)).toList();
     }
 }

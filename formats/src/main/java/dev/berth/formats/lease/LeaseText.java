@@ -6,6 +6,7 @@ import dev.berth.formats.slurm.RequestFlags;
 import dev.berth.formats.text.Durations;
 import dev.berth.formats.text.HostLists;
 import dev.berth.formats.text.Moments;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Table;
 import dev.berth.formats.text.Texts;
 import dev.berth.placement.cluster.Host;
@@ -60,7 +61,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
     }
 
     /** A row for each host of each slot. */
-    public String slots(List<Slot> slots, Instant now) {
+    public String slots(List<Slot> slots, Instant now, Screen screen) {
         boolean sited =
                 slots.stream()
                         .flatMap(slot -> slot.whole().hosts().stream())
@@ -92,7 +93,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                                 "and " + (hosts.size() - MAX_ROWS) + " more"));
             }
         }
-        return table.render();
+        return table.render(screen);
     }
 
     private static String[] without(boolean dropped, int column, String... cells) {
@@ -111,7 +112,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                         .map(
                                 slot ->
                                         "The first slot after that:\n"
-                                                + slots(List.of(slot), now).indent(2))
+                                                + slots(List.of(slot), now, Screen.PIPE).indent(2))
                         .orElse("");
     }
 
@@ -135,7 +136,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
         return name.isEmpty() ? Integer.toString(position + 1) : name;
     }
 
-    public String list(List<Lease> leases) {
+    public String list(List<Lease> leases, Screen screen) {
         Table table = new Table("NAME", "STATE", "OWNER", "START", "END", "HOSTS", "NOTE");
         for (Lease lease : leases) {
             table.row(
@@ -149,7 +150,7 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                             .orElse("-"),
                     note(lease, leases));
         }
-        return table.render();
+        return table.render(screen);
     }
 
     private String note(Lease lease, List<Lease> all) {
@@ -205,6 +206,25 @@ public record LeaseText(ClusterView view, ZoneId zone) {
                                 + (note.isEmpty() ? "" : " (" + note + ")"))
                 + ".\n"
                 + lease.slot().map(slot -> hardware(lease.spec(), slot)).orElse("");
+    }
+
+    /** A line on what its holder can do next; empty for maintenance and for one that has ended. */
+    public static String use(Lease lease) {
+        String queue = "berth submit --reservation=" + Texts.printable(lease.name()) + " COMMAND";
+        String shell = "berth lease shell " + Texts.printable(lease.name());
+        return lease.spec().maintenance()
+                ? ""
+                : switch (lease.phase()) {
+                    case WAITING -> "`berth lease list` shows when it has a slot.\n";
+                    case BOOKED ->
+                            "Queue work for its start: "
+                                    + queue
+                                    + "\nOr, once it has started: "
+                                    + shell
+                                    + "\n";
+                    case ACTIVE -> "Use it with: " + shell + "\n";
+                    case CLEARING, ENDED -> "";
+                };
     }
 
     private String hardware(LeaseSpec spec, Slot slot) {

@@ -24,7 +24,8 @@ public final class BatchScript {
         // The kernel would not find the interpreter behind a byte-order mark.
         String text = saved.startsWith(BYTE_ORDER_MARK) ? saved.substring(1) : saved;
         if (text.isBlank()) {
-            throw new BadInputException("Batch script is empty!");
+            throw new BadInputException(
+                    "Batch script is empty!\nGive a script's path, or a command with --wrap.");
         }
         if (text.indexOf(0) >= 0) {
             throw new BadInputException(

@@ -21,7 +21,21 @@ public final class JobNotices {
                 + host
                 + " CANCELLED AT "
                 + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.withNano(0))
-                + (cause == State.TIMEOUT ? " DUE TO TIME LIMIT" : "")
+                + switch (cause) {
+                    case TIMEOUT -> " DUE TO TIME LIMIT";
+                    case REQUEUED -> " DUE TO JOB REQUEUE";
+                    case PREEMPTED -> " DUE TO PREEMPTION";
+                    case HOST_FAILED -> " DUE TO NODE FAILURE";
+                    case PENDING,
+                            RUNNING,
+                            COMPLETING,
+                            COMPLETED,
+                            FAILED,
+                            CANCELLED,
+                            DEADLINE,
+                            OUT_OF_MEMORY ->
+                            "";
+                }
                 + " ***";
     }
 

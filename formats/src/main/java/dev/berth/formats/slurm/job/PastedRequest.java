@@ -121,17 +121,7 @@ public record PastedRequest(Arguments arguments, List<String> notes) {
 
     public String flags(Predicate<Match> wanted) {
         return ShellWords.join(
-                arguments.matches().stream()
-                        .filter(wanted)
-                        .map(
-                                match ->
-                                        match.flag().dashed()
-                                                + (match.value().isEmpty()
-                                                                && match.flag().value()
-                                                                        != Flag.Value.REQUIRED
-                                                        ? ""
-                                                        : "=" + match.value()))
-                        .toList());
+                arguments.matches().stream().filter(wanted).map(Match::word).toList());
     }
 
     /** Undoes a word processor, which makes one long dash of either one hyphen or two. */
