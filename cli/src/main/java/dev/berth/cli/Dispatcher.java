@@ -218,7 +218,16 @@ final class Dispatcher implements ForwardedCaller.Runner {
         }
     }
 
-    private Command command(String name) {
+    List<String> ownNames() {
+        return List.copyOf(own.keySet());
+    }
+
+    /** Slurm's and HTCondor's. */
+    List<String> borrowedNames() {
+        return Stream.concat(slurm.keySet().stream(), condor.keySet().stream()).toList();
+    }
+
+    Command command(String name) {
         Supplier<Command> maker =
                 own.getOrDefault(
                         name,
