@@ -1,10 +1,12 @@
 package dev.berth.cli;
 
+import com.google.common.collect.Sets;
+
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.daemon.AbsentDaemon;
-import dev.berth.cli.manual.Manuals;
-import dev.berth.cli.manual.Topic;
+import dev.berth.cli.packaging.Manuals;
+import dev.berth.cli.packaging.Topic;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -18,10 +20,12 @@ import java.util.stream.Stream;
 /** Asks every command for its help, for scripts/package: {@code WriteManuals TREE VERSION DATE}. */
 final class WriteManuals {
     private final Dispatcher dispatcher;
+    private final Commands commands;
 
     WriteManuals() {
         AbsentDaemon daemon = new AbsentDaemon();
         dispatcher = new Dispatcher(daemon, daemon);
+        commands = new Commands(daemon, daemon);
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -29,21 +33,17 @@ final class WriteManuals {
     }
 
     void write(Path tree, Manuals manuals) throws IOException {
-        List<Topic> commands =
-                dispatcher.ownNames().stream()
-                        .map(
-                                name ->
-                                        topic(
-                                                List.of("berth", name),
-                                                dispatcher.command(name).summary()))
+        List<Topic> own =
+                commands.ownNames().stream()
+                        .map(name -> topic(List.of("berth", name), commands.named(name).summary()))
                         .toList();
         List<String> berth = List.of("berth");
         manuals.write(
-                new Topic(berth, "workload manager for GPU clusters", help(berth), commands),
+                new Topic(berth, "workload manager for GPU clusters", help(berth), own),
                 tree.resolve("share"));
-        for (String name : dispatcher.borrowedNames()) {
+        for (String name : Sets.union(commands.slurmNames(), commands.condorNames())) {
             manuals.write(
-                    topic(List.of(name), dispatcher.command(name).summary()),
+                    topic(List.of(name), commands.named(name).summary()),
                     tree.resolve("compat/share"));
         }
     }

@@ -1,7 +1,6 @@
 package dev.berth.controller;
 
 import dev.berth.formats.text.Sizes;
-import dev.berth.formats.text.Texts;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.hardware.Hardware;
 import dev.berth.placement.view.HostView;
@@ -19,9 +18,6 @@ import dev.berth.protocol.wire.UseListingMessage;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.SchedulerState;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,9 +26,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -46,19 +44,13 @@ final class UseWatch {
 
     private record Hold(String device, long job) {}
 
-    private static final Logger LOG = LoggerFactory.getLogger(UseWatch.class);
-
     private record HostUse(
-            Instant time,
-            List<GpuUse> uses,
-            Map<Hold, Instant> idleSince,
-            Set<Hold> warned,
-            List<Outage> faults) {
-        static final HostUse NONE =
-                new HostUse(Instant.MAX, List.of(), Map.of(), Set.of(), List.of());
+            Instant time, List<GpuUse> uses, Map<Hold, Instant> idleSince, Set<Hold> warned) {
+        static final HostUse NONE = new HostUse(Instant.MAX, List.of(), Map.of(), Set.of());
     }
 
     private final EventLoop loop;
+    private final FaultNews faults = new FaultNews();
     private final Map<String, HostUse> byHost = new ConcurrentSkipListMap<>();
 
     private final Map<String, EnforcementMessage> enforcement = new ConcurrentHashMap<>();
@@ -103,12 +95,9 @@ final class UseWatch {
         Instant now = loop.now();
         HostUse after =
                 new HostUse(
-                        now,
-                        new ArrayList<>(),
-                        new HashMap<>(),
-                        new HashSet<>(before.warned()),
-                        reported.outages());
-        announce(host, before.faults(), after.faults(), holdings, tell);
+                        now, new ArrayList<>(), new HashMap<>(), new HashSet<>(before.warned()));
+        BiConsumer<Long, String> notices = (job, text) -> notice(job, host, text).ifPresent(tell);
+        faults.take(reported, holdings, notices);
         after.warned().removeIf(hold -> !holdings.containsKey(hold.job()));
         List<Device> devices = new ArrayList<>(hardware.devices());
         List<Outage> outages = new ArrayList<>(reported.outages());
@@ -135,7 +124,7 @@ final class UseWatch {
                     overran(
                             use,
                             report.getEndOverruns(),
-                            after.warned().add(hold) ? tell : _ -> {});
+                            after.warned().add(hold) ? notices : (_, _) -> {});
                 }
             }
         }
@@ -170,7 +159,7 @@ final class UseWatch {
                         });
     }
 
-    private void overran(GpuUse use, boolean end, Consumer<NoticeMessage> tell) {
+    private void overran(GpuUse use, boolean end, BiConsumer<Long, String> notices) {
         String what =
                 "used "
                         + Sizes.printMib(use.usedMib())
@@ -188,58 +177,22 @@ final class UseWatch {
                         + " "
                         + what
                         + "; ask for more with --gpu-share";
-        notice(use.job(), use.host(), notice, tell);
+        notices.accept(use.job(), notice);
         if (end) {
             var _ = loop.send(new Input.Fail(use.job(), "it " + what));
         }
     }
 
-    /** The log keeps whom a fault hit, since such jobs often end before anyone looks. */
-    private void announce(
-            String host,
-            List<Outage> before,
-            List<Outage> after,
-            Map<Long, Resources> holdings,
-            Consumer<NoticeMessage> tell) {
-        for (Outage fault : after) {
-            if (fault.isWholeHost()
-                    || before.stream().anyMatch(known -> known.device().equals(fault.device()))) {
-                continue;
-            }
-            List<Long> jobs =
-                    holdings.entrySet().stream()
-                            .filter(held -> held.getValue().deviceNames().contains(fault.device()))
-                            .map(Map.Entry::getKey)
-                            .sorted()
-                            .toList();
-            String what =
-                    fault.device()
-                            + " on "
-                            + host
-                            + " is out of service: "
-                            + Texts.printable(fault.reason());
-            LOG.warn("{}{}", what, jobs.isEmpty() ? "" : "; jobs on it: " + jobs);
-            jobs.forEach(
-                    job -> notice(job, host, "berth: warning: job " + job + "'s " + what, tell));
-        }
-        for (Outage fault : before) {
-            if (!fault.isWholeHost()
-                    && after.stream().noneMatch(known -> known.device().equals(fault.device()))) {
-                LOG.info("{} on {} is well again", fault.device(), host);
-            }
-        }
-    }
-
-    private void notice(long job, String host, String notice, Consumer<NoticeMessage> tell) {
-        loop.snapshot().steps(job).stream()
+    /** For one of the job's steps on that host, if it has any. */
+    private Optional<NoticeMessage> notice(long job, String host, String text) {
+        return loop.snapshot().steps(job).stream()
                 .filter(step -> step.activeHosts().contains(host))
                 .findFirst()
-                .ifPresent(
+                .map(
                         step ->
-                                tell.accept(
-                                        NoticeMessage.newBuilder()
-                                                .setPart(StepWire.encode(step.id(), host))
-                                                .setText(notice)
-                                                .build()));
+                                NoticeMessage.newBuilder()
+                                        .setPart(StepWire.encode(step.id(), host))
+                                        .setText(text)
+                                        .build());
     }
 }

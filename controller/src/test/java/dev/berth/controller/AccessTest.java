@@ -210,7 +210,7 @@ final class AccessTest extends ControllerRig {
                         entry(
                                 "Controller/Drain",
                                 () -> {
-                                    bo.drain(List.of("a"), "", Optional.of("mine"));
+                                    bo.hosts().drain(List.of("a"), "", Optional.of("mine"));
                                     return true;
                                 }),
                         entry("Streams/ReadOutput", () -> bo.streams().readOutput(script, "a", 0)),

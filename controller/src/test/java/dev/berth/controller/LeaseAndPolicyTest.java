@@ -61,7 +61,7 @@ final class LeaseAndPolicyTest extends ControllerRig {
     }
 
     private List<Lease> leases() {
-        return client.leases().list(Optional.empty()).leases();
+        return client.leases().current();
     }
 
     @Test

@@ -98,7 +98,9 @@ class SelectionsTest {
                                         .isPresent());
             }
         }
-        assertThat(seen).hasSize(3).allSatisfy((_, count) -> assertThat(count).isGreaterThan(CASES / 20));
+        assertThat(seen)
+                .hasSize(3)
+                .allSatisfy((_, count) -> assertThat(count).isGreaterThan(CASES / 20));
     }
 
     @Test

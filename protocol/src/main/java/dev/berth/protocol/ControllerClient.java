@@ -9,7 +9,6 @@ import dev.berth.protocol.wire.AdmissionResult;
 import dev.berth.protocol.wire.AwaitCall;
 import dev.berth.protocol.wire.ChangeResult;
 import dev.berth.protocol.wire.ControllerGrpc;
-import dev.berth.protocol.wire.DrainCall;
 import dev.berth.protocol.wire.EditCall;
 import dev.berth.protocol.wire.FreeCall;
 import dev.berth.protocol.wire.PayloadMessage;
@@ -17,13 +16,10 @@ import dev.berth.protocol.wire.ReleaseCall;
 import dev.berth.protocol.wire.RequeueCall;
 import dev.berth.protocol.wire.ShowCallerCall;
 import dev.berth.protocol.wire.ShowClusterCall;
-import dev.berth.protocol.wire.ShowUseCall;
 import dev.berth.protocol.wire.SignalCall;
 import dev.berth.protocol.wire.StartStepCall;
 import dev.berth.protocol.wire.SubmitCall;
 import dev.berth.protocol.wire.SubmitTogetherCall;
-import dev.berth.protocol.wire.SurveyCall;
-import dev.berth.protocol.wire.SurveysGrpc;
 import dev.berth.protocol.wire.TicketMessage;
 import dev.berth.scheduler.Allocator;
 import dev.berth.scheduler.Input;
@@ -45,7 +41,6 @@ import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,6 +116,10 @@ public final class ControllerClient {
 
     public StreamClient streams() {
         return new StreamClient(stub.getChannel());
+    }
+
+    public HostClient hosts() {
+        return new HostClient(stub.getChannel());
     }
 
     public MemberClient members() {
@@ -304,34 +303,6 @@ public final class ControllerClient {
         return call;
     }
 
-    /**
-     * Drains a device of each host, or with no name the host itself. With no reason it ends the
-     * drain.
-     */
-    public void drain(List<String> hosts, String device, Optional<String> reason) {
-        DrainCall.Builder call = DrainCall.newBuilder().addAllHosts(hosts).setDevice(device);
-        reason.ifPresent(call::setReason);
-        var _ = call(stub::drain, call.build());
-    }
-
-    public List<GpuUse> gpuUse() {
-        return Wire.map(
-                call(stub::showUse, ShowUseCall.getDefaultInstance()).getUsesList(),
-                QueryWire::decode);
-    }
-
-    /** By host, for those whose agents have connected since the controller started. */
-    public Map<String, Enforcement> enforcement() {
-        Map<String, Enforcement> byHost = new HashMap<>();
-        for (var alike :
-                call(stub::showUse, ShowUseCall.newBuilder().setEnforcement(true).build())
-                        .getEnforcingList()) {
-            Enforcement enforcement = Enforcement.decode(alike.getEnforcement());
-            alike.getHostsList().forEach(host -> byHost.put(host, enforcement));
-        }
-        return byHost;
-    }
-
     public JobListing jobs(JobQuery query) {
         return call(
                 message ->
@@ -385,14 +356,6 @@ public final class ControllerClient {
     public ClusterView cluster(List<String> hosts) {
         return QueryWire.decode(
                 call(stub::showCluster, ShowClusterCall.newBuilder().addAllHosts(hosts).build()));
-    }
-
-    public HostSurvey survey(SurveyCall query) {
-        SurveysGrpc.SurveysBlockingStub surveys = SurveysGrpc.newBlockingStub(stub.getChannel());
-        return HostSurvey.decode(
-                query.hasWanted()
-                        ? call(surveys::searchHosts, query)
-                        : call(surveys::surveyHosts, query));
     }
 
     /** A view of no more hosts than these slots are on. */

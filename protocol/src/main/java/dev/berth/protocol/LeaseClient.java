@@ -15,6 +15,7 @@ import dev.berth.protocol.wire.ShowAgendaCall;
 import dev.berth.scheduler.Input;
 import dev.berth.scheduler.Reply;
 import dev.berth.scheduler.SlotSearch;
+import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.LeaseSpec;
 
 import io.grpc.Channel;
@@ -92,6 +93,11 @@ public final class LeaseClient {
                 call(
                         stub::release,
                         ReleaseLeaseCall.newBuilder().setName(name).setForce(force).build()));
+    }
+
+    /** Those that have not ended. */
+    public List<Lease> current() {
+        return list(Optional.empty()).leases();
     }
 
     /** Those that have not ended, and with a time those that ended since. */

@@ -26,7 +26,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -149,8 +148,7 @@ public final class CondorStatusCommand implements Command {
 
     private static List<ClassAd> slots(ControllerClient controller) {
         ClusterView cluster =
-                new LeasedHosts(controller.leases().list(Optional.empty()).leases())
-                        .closing(controller.cluster());
+                new LeasedHosts(controller.leases().current()).closing(controller.cluster());
         JobListing jobs = controller.jobs(JobQuery.ACTIVE);
         Map<String, List<ClassAd>> claims = new HashMap<>();
         for (Job job : jobs.jobs()) {

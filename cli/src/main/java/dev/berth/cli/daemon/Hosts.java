@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 
 import dev.berth.agent.Monitor;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.answer.Words;
 import dev.berth.formats.cluster.ClusterSources;
 import dev.berth.formats.cluster.MachineConfiguration;
 import dev.berth.formats.inventory.Source;
@@ -143,7 +144,7 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
     /** Such as "3 emulated hosts with 10 GPUs". */
     String summary() {
         List<Host> hosts = view.cluster().hosts();
-        return (emulated() ? count(hosts.size(), "emulated host") : hosts.getFirst().name())
+        return (emulated() ? Words.count(hosts.size(), "emulated host") : hosts.getFirst().name())
                 + " with "
                 + hardware();
     }
@@ -156,11 +157,9 @@ record Hosts(ClusterView view, Optional<Monitor> monitor, List<String> notes) {
                         .flatMap(host -> host.hardware().devices().stream())
                         .filter(Device::isGpu)
                         .count();
-        return (emulated() ? "" : count(hosts.getFirst().hardware().cpus().size(), "CPU") + " and ")
-                + count(gpus, "GPU");
-    }
-
-    private static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
+        return (emulated()
+                        ? ""
+                        : Words.count(hosts.getFirst().hardware().cpus().size(), "CPU") + " and ")
+                + Words.count(gpus, "GPU");
     }
 }

@@ -93,7 +93,7 @@ public final class DrainCommand extends FlaggedCommand {
                             _ -> new ArrayList<>())
                     .add(name);
         }
-        hostsByDevice.forEach((device, some) -> controller.drain(some, device, reason));
+        hostsByDevice.forEach((device, some) -> controller.hosts().drain(some, device, reason));
         if (!drains) {
             ClusterView after = controller.cluster(hosts);
             hostsByDevice.forEach(

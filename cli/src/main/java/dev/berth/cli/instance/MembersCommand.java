@@ -38,36 +38,29 @@ public final class MembersCommand extends FlaggedCommand {
         List<RollEntryMessage> members = instance.controller(caller).members().list();
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(
-                    JsonWriter.object(
-                                    json ->
-                                            JsonWriter.objects(
-                                                    json,
-                                                    "members",
-                                                    members,
-                                                    member -> {
-                                                        json.writeStringProperty(
-                                                                        "name", member.getName())
-                                                                .writeStringProperty(
-                                                                        "role", role(member));
-                                                        if (!member.getVersion().isEmpty()) {
-                                                            json.writeStringProperty(
-                                                                    "version", member.getVersion());
-                                                        }
-                                                        if (!member.getAddress().isEmpty()) {
-                                                            json.writeStringProperty(
-                                                                    "address", member.getAddress());
-                                                        }
-                                                        expiry(caller, member)
-                                                                .ifPresent(
-                                                                        time ->
-                                                                                json
-                                                                                        .writeStringProperty(
-                                                                                                "certificate_expires",
-                                                                                                time
-                                                                                                        .format(
-                                                                                                                DateTimeFormatter
-                                                                                                                        .ISO_OFFSET_DATE_TIME)));
-                                                    }))
+                    JsonWriter.list(
+                                    "members",
+                                    members,
+                                    (json, member) -> {
+                                        json.writeStringProperty("name", member.getName())
+                                                .writeStringProperty("role", role(member));
+                                        if (!member.getVersion().isEmpty()) {
+                                            json.writeStringProperty(
+                                                    "version", member.getVersion());
+                                        }
+                                        if (!member.getAddress().isEmpty()) {
+                                            json.writeStringProperty(
+                                                    "address", member.getAddress());
+                                        }
+                                        expiry(caller, member)
+                                                .ifPresent(
+                                                        time ->
+                                                                json.writeStringProperty(
+                                                                        "certificate_expires",
+                                                                        time.format(
+                                                                                DateTimeFormatter
+                                                                                        .ISO_OFFSET_DATE_TIME)));
+                                    })
                             + "\n");
             return ExitStatus.DONE;
         }

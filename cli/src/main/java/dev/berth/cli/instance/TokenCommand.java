@@ -129,27 +129,17 @@ public final class TokenCommand extends FlaggedCommand {
                                         .atZone(caller.timeZone()));
         if (asJson) {
             caller.print(
-                    JsonWriter.object(
-                                    json ->
-                                            JsonWriter.objects(
-                                                    json,
-                                                    "tokens",
-                                                    tokens,
-                                                    token ->
-                                                            json.writeStringProperty(
-                                                                            "id", token.getId())
-                                                                    .writeStringProperty(
-                                                                            "user",
-                                                                            token.getUser()
-                                                                                    .getName())
-                                                                    .writeStringProperty(
-                                                                            "kind",
-                                                                            kind.apply(token))
-                                                                    .writeStringProperty(
-                                                                            "name", token.getName())
-                                                                    .writeStringProperty(
-                                                                            "expires",
-                                                                            expiry.apply(token))))
+                    JsonWriter.list(
+                                    "tokens",
+                                    tokens,
+                                    (json, token) ->
+                                            json.writeStringProperty("id", token.getId())
+                                                    .writeStringProperty(
+                                                            "user", token.getUser().getName())
+                                                    .writeStringProperty("kind", kind.apply(token))
+                                                    .writeStringProperty("name", token.getName())
+                                                    .writeStringProperty(
+                                                            "expires", expiry.apply(token)))
                             + "\n");
             return;
         }

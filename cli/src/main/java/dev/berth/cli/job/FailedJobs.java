@@ -1,5 +1,6 @@
 package dev.berth.cli.job;
 
+import dev.berth.formats.flags.Flag;
 import dev.berth.protocol.ControllerClient;
 import dev.berth.protocol.JobQuery;
 import dev.berth.scheduler.job.Indices;
@@ -13,6 +14,11 @@ import java.util.OptionalInt;
 
 /** Picks the jobs that went wrong out of a listing. */
 public final class FailedJobs {
+    public static final Flag FLAG =
+            Flag.plain(
+                    "failed",
+                    "Only those that failed, ran out of time or memory, or lost their host");
+
     private FailedJobs() {}
 
     /** A job that someone cancelled has not failed. */

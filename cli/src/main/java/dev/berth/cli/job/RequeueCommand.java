@@ -7,7 +7,6 @@ import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;
 import dev.berth.formats.answer.RefusalText;
 import dev.berth.formats.flags.Arguments;
-import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
 import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.text.Durations;
@@ -23,16 +22,12 @@ import java.util.Optional;
 
 /** {@code berth requeue}. */
 public final class RequeueCommand extends FlaggedCommand {
-    private static final Flag FAILED =
-            Flag.plain(
-                    "failed",
-                    "Only those that failed, ran out of time or memory, or lost their host");
 
     private final Instance instance;
 
     public RequeueCommand(Instance instance) {
         super(
-                FlagParser.anyOrder(List.of(FAILED, CommonFlags.HELP)),
+                FlagParser.anyOrder(List.of(FailedJobs.FLAG, CommonFlags.HELP)),
                 new Usage(
                         "berth requeue [--failed] JOB...",
                         "Run batch jobs again from the start",
@@ -50,7 +45,7 @@ public final class RequeueCommand extends FlaggedCommand {
         int status = ExitStatus.DONE;
         for (JobIds.Target target : targets) {
             Optional<String> error =
-                    arguments.has(FAILED)
+                    arguments.has(FailedJobs.FLAG)
                             ? requeueFailed(caller, controller, target)
                             : requeue(controller, target);
             if (error.isPresent()) {

@@ -20,7 +20,6 @@ import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.lease.Lease;
 
 import java.util.List;
-import java.util.Optional;
 
 /** What the lease commands have in common: finding a lease, and printing the scheduler's reply. */
 final class Bookings {
@@ -36,7 +35,7 @@ final class Bookings {
     }
 
     static List<Lease> current(ControllerClient controller) {
-        return controller.leases().list(Optional.empty()).leases();
+        return controller.leases().current();
     }
 
     /** The newest of that name. */

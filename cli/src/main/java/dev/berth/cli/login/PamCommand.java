@@ -115,7 +115,7 @@ public final class PamCommand extends FlaggedCommand {
     }
 
     private static boolean holdsLease(ControllerClient controller, User user, String host) {
-        return controller.leases().list(Optional.empty()).leases().stream()
+        return controller.leases().current().stream()
                 .anyMatch(
                         lease ->
                                 lease.phase() == Lease.Phase.ACTIVE

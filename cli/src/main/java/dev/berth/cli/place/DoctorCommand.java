@@ -69,7 +69,7 @@ public final class DoctorCommand extends FlaggedCommand {
                         live,
                         new Holders(
                                 controller.jobs(JobQuery.ACTIVE).jobs(),
-                                controller.leases().list(Optional.empty()).leases()))
+                                controller.leases().current()))
                 : Doctor.examine(ClusterFiles.sourcesHere(caller, files), Optional.of(live));
     }
 }

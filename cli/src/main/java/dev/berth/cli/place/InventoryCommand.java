@@ -8,6 +8,7 @@ import dev.berth.cli.command.Instance;
 import dev.berth.formats.BadInputException;
 import dev.berth.formats.answer.InventoryText;
 import dev.berth.formats.cluster.ClusterFileWriter;
+import dev.berth.formats.cluster.ConfigurationWriter;
 import dev.berth.formats.flags.Arguments;
 import dev.berth.formats.flags.Flag;
 import dev.berth.formats.flags.FlagParser;
@@ -18,6 +19,7 @@ import dev.berth.formats.text.Texts;
 import dev.berth.formats.tree.YamlWriter;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Outage;
 import dev.berth.protocol.ControllerClient;
 
 import java.util.ArrayList;
@@ -88,25 +90,6 @@ public final class InventoryCommand extends FlaggedCommand {
         return ExitStatus.DONE;
     }
 
-    private static String configuration(Caller caller, ClusterView view) {
-        List<String> notes = new ArrayList<>();
-        for (HostView host : view.hosts()) {
-            host.outages().stream()
-                    .filter(outage -> !outage.isWholeHost())
-                    .forEach(
-                            outage ->
-                                    notes.add(
-                                            Texts.printable(
-                                                    "%s:%s is out of service (%s), which is not carried over; `berth drain` it once the host has joined"
-                                                            .formatted(
-                                                                    host.name(),
-                                                                    outage.device(),
-                                                                    outage.reason()))));
-        }
-        ClusterFiles.printNotes(caller, notes);
-        return YamlWriter.ofJson(ClusterFileWriter.writeConfiguration(view), "joined");
-    }
-
     static void refuseOperands(Arguments arguments) {
         if (!arguments.operands().isEmpty()) {
             throw new BadInputException(
@@ -126,5 +109,26 @@ public final class InventoryCommand extends FlaggedCommand {
         return arguments.has(ClusterFiles.FLAG)
                 ? Optional.empty()
                 : Optional.of(instance.controller(caller));
+    }
+
+    private static String configuration(Caller caller, ClusterView view) {
+        List<String> notes = new ArrayList<>();
+        for (HostView host : view.hosts()) {
+            for (Outage outage : host.outages()) {
+                if (!outage.isWholeHost()) {
+                    String note =
+                            host.name()
+                                    + ":"
+                                    + outage.device()
+                                    + " is out of service ("
+                                    + outage.reason()
+                                    + "), which is not carried over; `berth drain` it once the host"
+                                    + " has joined";
+                    notes.add(Texts.printable(note));
+                }
+            }
+        }
+        ClusterFiles.printNotes(caller, notes);
+        return YamlWriter.ofJson(ConfigurationWriter.write(view), "joined");
     }
 }

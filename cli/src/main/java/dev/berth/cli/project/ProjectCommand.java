@@ -106,15 +106,7 @@ public final class ProjectCommand extends FlaggedCommand {
         List<Project> projects = controller.policy().show().projects();
         ProjectReport report = new ProjectReport(controller);
         if (arguments.has(CommonFlags.JSON)) {
-            caller.print(
-                    JsonWriter.object(
-                                    json ->
-                                            JsonWriter.objects(
-                                                    json,
-                                                    "projects",
-                                                    projects,
-                                                    project -> report.write(json, project)))
-                            + "\n");
+            caller.print(JsonWriter.list("projects", projects, report::write) + "\n");
         } else {
             caller.print(
                     projects.isEmpty()

@@ -89,12 +89,7 @@ final class ProjectFlags {
         for (String user : entries(arguments, DEFAULT_FOR, PolicyNames::user)) {
             if (!members.isEmpty() && !members.contains(user)) {
                 throw new BadInputException(
-                        user
-                                + " is not a member of "
-                                + before.name()
-                                + "; `berth project show` lists them"
-                                + "; add --members="
-                                + user);
+                        user + " is not a member of " + before.name() + "; add --members=" + user);
             }
             defaultFor.add(user);
         }

@@ -104,14 +104,7 @@ public final class QosCommand extends FlaggedCommand {
         }
         caller.print(
                 arguments.has(CommonFlags.JSON)
-                        ? JsonWriter.object(
-                                        json ->
-                                                JsonWriter.objects(
-                                                        json,
-                                                        "qos",
-                                                        shown,
-                                                        quality -> write(json, quality)))
-                                + "\n"
+                        ? JsonWriter.list("qos", shown, QosCommand::write) + "\n"
                         : table(shown, caller.screen()));
         return ExitStatus.DONE;
     }

@@ -62,7 +62,7 @@ final class NodeUpdate {
                             + "Only a drained node has a reason; add State=DRAIN.");
         }
         try {
-            controller.drain(hosts, "", drains.orElse(true) ? reason : Optional.empty());
+            controller.hosts().drain(hosts, "", drains.orElse(true) ? reason : Optional.empty());
         } catch (ControllerException failure) {
             throw failure.isDenial()
                     ? new Complaint("slurm_update error: Invalid user id\n" + failure.getMessage())

@@ -149,7 +149,7 @@ final class QueueOutlook implements Outlook {
     private Map<String, Lease> leases() {
         if (leases == null) {
             leases = new HashMap<>();
-            for (Lease lease : controller.leases().list(Optional.empty()).leases()) {
+            for (Lease lease : controller.leases().current()) {
                 leases.put(lease.name(), lease);
                 hasMaintenance |= lease.spec().maintenance();
             }

@@ -192,7 +192,7 @@ final class Showing {
 
     private int nodes(Optional<String> list) {
         List<String> named = list.map(HostLists::expand).orElse(List.of());
-        LeasedHosts leased = new LeasedHosts(controller().leases().list(Optional.empty()).leases());
+        LeasedHosts leased = new LeasedHosts(controller().leases().current());
         ClusterView view = leased.closing(controller().cluster(named));
         List<HostView> hosts =
                 named.isEmpty()

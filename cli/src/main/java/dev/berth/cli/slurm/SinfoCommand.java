@@ -112,7 +112,7 @@ public final class SinfoCommand extends ReportCommand {
         Optional<Layout<NodeRow>> chosen =
                 chosenLayout(caller, arguments, NodeFields.ALL, FORMAT, NAMED_FORMAT);
         ControllerClient controller = instance.controller(caller);
-        LeasedHosts leased = new LeasedHosts(controller.leases().list(Optional.empty()).leases());
+        LeasedHosts leased = new LeasedHosts(controller.leases().current());
         ClusterView view = leased.closing(controller.cluster());
 
         Set<String> wanted = items(setting(caller, arguments, PARTITIONS, "PARTITION"));

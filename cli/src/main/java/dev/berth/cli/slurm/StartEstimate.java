@@ -85,7 +85,7 @@ final class StartEstimate {
                                                     .filter(_ -> claim.isDated())
                                                     .orElse(now.plus(NO_LIMIT))));
             if (!spec.lease().isEmpty()) {
-                controller.leases().list(Optional.empty()).leases().stream()
+                controller.leases().current().stream()
                         .filter(lease -> lease.name().equals(spec.lease()))
                         .forEach(
                                 lease ->

@@ -21,7 +21,6 @@ import tools.jackson.core.JsonGenerator;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** {@code berth gpus}: what is used of what is allocated. */
 public final class GpusCommand extends FlaggedCommand {
@@ -43,7 +42,7 @@ public final class GpusCommand extends FlaggedCommand {
     protected int run(Caller caller, Arguments arguments) {
         CommonFlags.refuseOperands(arguments);
         ControllerClient controller = instance.controller(caller);
-        List<GpuUse> uses = controller.gpuUse();
+        List<GpuUse> uses = controller.hosts().gpuUse();
         List<LeasedCard> leased = leased(controller);
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(
@@ -122,7 +121,7 @@ public final class GpusCommand extends FlaggedCommand {
     private record LeasedCard(String host, String device, Lease lease) {}
 
     private static List<LeasedCard> leased(ControllerClient controller) {
-        List<Lease> leases = controller.leases().list(Optional.empty()).leases();
+        List<Lease> leases = controller.leases().current();
         LeasedHosts leased = new LeasedHosts(leases);
         List<LeasedCard> cards = new ArrayList<>();
         for (HostView host :

@@ -20,7 +20,6 @@ import dev.berth.protocol.JobQuery;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** {@code berth hosts}: what is free, who holds the rest, and what is out of service. */
@@ -58,21 +57,12 @@ public final class HostsCommand extends FlaggedCommand {
                         HostUse.of(
                                 cluster,
                                 controller.jobs(JobQuery.ACTIVE).jobs(),
-                                new LeasedHosts(
-                                        controller.leases().list(Optional.empty()).leases())));
+                                new LeasedHosts(controller.leases().current())));
         hosts.removeIf(host -> !names.isEmpty() && !names.contains(host.view().name()));
         HostEnforcement enforcement =
-                new HostEnforcement(cluster.cluster(), controller.enforcement());
+                new HostEnforcement(cluster.cluster(), controller.hosts().enforcement());
         if (arguments.has(CommonFlags.JSON)) {
-            caller.print(
-                    JsonWriter.object(
-                                    json ->
-                                            JsonWriter.objects(
-                                                    json,
-                                                    "hosts",
-                                                    hosts,
-                                                    host -> enforcement.write(json, host)))
-                            + "\n");
+            caller.print(JsonWriter.list("hosts", hosts, enforcement::write) + "\n");
         } else {
             caller.print(
                     hosts.isEmpty()

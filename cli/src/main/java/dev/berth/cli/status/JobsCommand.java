@@ -48,15 +48,12 @@ public final class JobsCommand extends FlaggedCommand {
 
     private static final Flag ALL =
             Flag.plain("all", "Add the jobs that ended in the last 7 days").withShort('a');
-    private static final Flag FAILED =
-            Flag.plain(
-                    "failed",
-                    "Only those that failed, ran out of time or memory, or lost their host");
     private static final Flag USERS =
             Flag.valued("user", "USERS", "Only these users' jobs, by name or number")
                     .withShort('u');
     private static final FlagParser PARSER =
-            FlagParser.anyOrder(List.of(ALL, FAILED, USERS, CommonFlags.JSON, CommonFlags.HELP));
+            FlagParser.anyOrder(
+                    List.of(ALL, FailedJobs.FLAG, USERS, CommonFlags.JSON, CommonFlags.HELP));
 
     private final Instance instance;
     private final InstantSource clock;
@@ -85,7 +82,7 @@ public final class JobsCommand extends FlaggedCommand {
         Optional<Instant> since =
                 ids.isEmpty()
                         ? Optional.of(clock.instant().minus(RECENT))
-                                .filter(_ -> arguments.has(ALL) || arguments.has(FAILED))
+                                .filter(_ -> arguments.has(ALL) || arguments.has(FailedJobs.FLAG))
                         : Optional.of(Instant.EPOCH);
         ControllerClient controller = instance.controller(caller);
         JobListing listing = controller.jobs(new JobQuery(ids, users, Set.of(), since, false));
@@ -101,7 +98,7 @@ public final class JobsCommand extends FlaggedCommand {
                         .toList();
         List<Job> jobs =
                 named.stream()
-                        .filter(job -> !arguments.has(FAILED) || FailedJobs.includes(job))
+                        .filter(job -> !arguments.has(FailedJobs.FLAG) || FailedJobs.includes(job))
                         .toList();
         JobsJson report =
                 JobsJson.of(
@@ -131,7 +128,7 @@ public final class JobsCommand extends FlaggedCommand {
             if (caller.screen().isTerminal()) {
                 caller.show(footer(jobs, since.isPresent()));
             }
-        } else if (arguments.has(FAILED)) {
+        } else if (arguments.has(FailedJobs.FLAG)) {
             caller.print(
                     ids.isEmpty()
                             ? "No job has failed in the last 7 days.\n"

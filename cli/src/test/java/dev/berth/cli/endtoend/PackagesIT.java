@@ -20,24 +20,44 @@ class PackagesIT {
                         + " && ln -s \"$PWD/my tools/bin/berth\" links");
 
         assertThat(lab.output("ls 'my tools/bin'")).isEqualTo("berth");
-        assertThat(lab.output(INSTALLED
-                + "berth run --cluster 'my tools/examples/lab.yaml' --gpus=2 srun printenv CUDA_VISIBLE_DEVICES"))
+        assertThat(
+                        lab.output(
+                                INSTALLED
+                                        + "berth run --cluster 'my tools/examples/lab.yaml'"
+                                        + " --gpus=2 srun printenv CUDA_VISIBLE_DEVICES"))
                 .isEqualTo("0,1");
         assertThat(lab.output("readlink /proc/$(cat $BERTH_HOME/daemon.pid)/exe"))
                 .endsWith("my tools/runtime/bin/java");
-        assertThat(lab.output(INSTALLED + "eval \"$(berth env)\"; type -P berth sbatch; echo $XDG_DATA_DIRS"))
-                .contains("my tools/compat/bin/berth", "my tools/compat/bin/sbatch", "my tools/compat/share:");
+        assertThat(
+                        lab.output(
+                                INSTALLED
+                                        + "eval \"$(berth env)\"; type -P berth sbatch; echo"
+                                        + " $XDG_DATA_DIRS"))
+                .contains(
+                        "my tools/compat/bin/berth",
+                        "my tools/compat/bin/sbatch",
+                        "my tools/compat/share:");
         assertThat(lab.output("cd 'my tools/compat/share/man/man1'; ls | sed s/.1.gz//"))
                 .isEqualTo(lab.output("ls 'my tools/compat/bin' | grep -vx berth"));
-        assertThat(lab.output("cat 'my tools'/lib/{sqlite,grpc}*.jar | grep -aoE 'native/[[:alnum:]_/-]+[.](so|dll|dylib|jnilib)' | sort -u").lines())
+        assertThat(
+                        lab.output(
+                                        "cat 'my tools'/lib/{sqlite,grpc}*.jar | grep -aoE"
+                                            + " 'native/[[:alnum:]_/-]+[.](so|dll|dylib|jnilib)' |"
+                                            + " sort -u")
+                                .lines())
                 .isNotEmpty()
                 .allMatch(library -> library.matches(".*netty.*64\\.so"))
                 .hasSizeLessThanOrEqualTo(2);
         assertThat(lab.output("cat 'my tools/share/doc/berth/THIRD-PARTY-NOTICES'"))
-                .contains("Protocol Buffers; BSD-3-Clause", "Apache License", "Eclipse Public License");
+                .contains(
+                        "Protocol Buffers; BSD-3-Clause",
+                        "Apache License",
+                        "Eclipse Public License");
 
         assumeTrue(lab.run("type dpkg-deb").status() == 0);
-        lab.output("dpkg-deb --raw-extract dist/*.deb deb && cd deb && md5sum --quiet -c DEBIAN/md5sums");
+        lab.output(
+                "dpkg-deb --raw-extract dist/*.deb deb && cd deb && md5sum --quiet -c"
+                        + " DEBIAN/md5sums");
         lab.output("for script in deb/DEBIAN/p*; do sh -n $script || exit; done");
         assertThat(lab.output("dpkg-deb --field dist/*.deb")).contains("Depends: libc6 (>= 2.");
         assertThat(lab.output("ls deb/usr/bin")).isEqualTo("berth");

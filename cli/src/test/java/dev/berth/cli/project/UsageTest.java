@@ -2,6 +2,7 @@ package dev.berth.cli.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.formats.text.Screen;
 import dev.berth.protocol.GpuRun;
 import dev.berth.protocol.Period;
 import dev.berth.protocol.UsageTotals;
@@ -41,7 +42,7 @@ class UsageTest {
         totals.addJob(List.of(run(ANA, 12, 14, Map.of("V100", 0.25))), OptionalDouble.empty());
         totals.addJob(List.of(run(ANA, 0, 10, Map.of("K80", 1.0))), OptionalDouble.of(1));
         totals.addLease(run(ANA, 0, 30, Map.of("T4", 2.0)));
-        assertThat(UsageCommand.text(totals, "then", "now"))
+        assertThat(UsageCommand.text(totals, "then", "now", Screen.PIPE))
                 .isEqualTo(
                         """
                         GPU-hours from then to now

@@ -55,8 +55,7 @@ public record JobsJson(
     }
 
     public String list(List<Job> jobs) {
-        return JsonWriter.object(
-                json -> JsonWriter.objects(json, "jobs", jobs, job -> write(json, job)));
+        return JsonWriter.list("jobs", jobs, this::write);
     }
 
     /** Adds the job to an open object. */

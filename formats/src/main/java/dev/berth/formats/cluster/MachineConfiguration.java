@@ -40,6 +40,24 @@ public final class MachineConfiguration {
 
     /** What is said of one host. */
     private record Choices(Optional<Fields> fields, DeviceDeclarations devices) {
+        boolean saysMoreThanName() {
+            return HOST_KEYS.stream()
+                    .anyMatch(key -> !key.equals("name") && value(key).isPresent());
+        }
+
+        Optional<Outage> outage() {
+            return value("out_of_service")
+                    .flatMap(node -> HostReader.reason(node).map(reason -> keptOut(reason, node)));
+        }
+
+        private Optional<Node> value(String key) {
+            return fields.flatMap(given -> given.optional(key));
+        }
+
+        private static Outage keptOut(String reason, Node node) {
+            return Outage.ofHost((reason + " (" + KEPT_OUT + node.place() + ")").strip());
+        }
+
         static final Choices NONE = of(Optional.empty());
 
         static Choices of(Optional<Fields> fields) {
@@ -169,23 +187,12 @@ public final class MachineConfiguration {
     public ClusterView apply(Host discovered, List<Outage> outages) {
         Host named = discovered.withName(name.orElse(discovered.name()));
         if (own.isPresent()) {
-            // A controller that says no more of itself than its name goes by the same list as the
-            // rest.
-            boolean isDescribed =
-                    own.get()
-                            .fields()
-                            .filter(
-                                    fields ->
-                                            HOST_KEYS.stream()
-                                                    .anyMatch(
-                                                            key ->
-                                                                    !key.equals("name")
-                                                                            && fields.optional(key)
-                                                                                    .isPresent()))
-                            .isPresent();
+            // A controller that gives only its name goes by the same list as the rest.
             return apply(
                     named,
-                    isDescribed ? own.get() : joined.getOrDefault(named.name(), Choices.NONE),
+                    own.get().saysMoreThanName()
+                            ? own.get()
+                            : joined.getOrDefault(named.name(), Choices.NONE),
                     outages);
         }
         try {
@@ -216,22 +223,7 @@ public final class MachineConfiguration {
     private ClusterView apply(Host named, Choices choices, List<Outage> outages) {
         List<Outage> all = new ArrayList<>(outages);
         Host equipped = named.withHardware(choices.devices().apply(named.hardware(), all));
-        choices.fields()
-                .flatMap(fields -> fields.optional("out_of_service"))
-                .ifPresent(
-                        node ->
-                                HostReader.reason(node)
-                                        .ifPresent(
-                                                reason ->
-                                                        all.add(
-                                                                Outage.ofHost(
-                                                                        (reason
-                                                                                        + " ("
-                                                                                        + KEPT_OUT
-                                                                                        + node
-                                                                                                .place()
-                                                                                        + ")")
-                                                                                .strip()))));
+        choices.outage().ifPresent(all::add);
         Host chosen =
                 choices.fields()
                         .map(fields -> HostReader.withChoices(equipped, fields))

@@ -6,6 +6,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
 
 import java.io.StringWriter;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Writes JSON by streaming, which costs little to start. The result is safe on a terminal. */
@@ -24,6 +25,12 @@ public final class JsonWriter {
             json.writeEndObject();
         }
         return text.toString();
+    }
+
+    /** One object whose only property is a list, with an object for each item. */
+    public static <T> String list(
+            String key, Iterable<T> items, BiConsumer<JsonGenerator, T> properties) {
+        return object(json -> objects(json, key, items, item -> properties.accept(json, item)));
     }
 
     public static void strings(JsonGenerator json, String key, Iterable<String> values) {

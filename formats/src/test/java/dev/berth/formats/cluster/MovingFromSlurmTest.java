@@ -37,8 +37,7 @@ final class MovingFromSlurmTest {
 
     private final String written =
             YamlWriter.ofJson(
-                    ClusterFileWriter.writeConfiguration(ClusterSources.read(List.of(SLURM))),
-                    "joined");
+                    ConfigurationWriter.write(ClusterSources.read(List.of(SLURM))), "joined");
     private final MachineConfiguration site =
             MachineConfiguration.read(source("site.yaml", written));
 

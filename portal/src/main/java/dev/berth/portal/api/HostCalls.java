@@ -38,7 +38,7 @@ final class HostCalls {
         call.parameter("fits", flags -> wanted(call, flags))
                 .map(JobWire::encode)
                 .ifPresent(query::setWanted);
-        HostSurvey survey = call.controller().survey(query.build());
+        HostSurvey survey = call.controller().hosts().survey(query.build());
         List<HostUse> hosts = Diagrams.hosts(survey);
         call.page(
                 "hosts",
@@ -63,6 +63,7 @@ final class HostCalls {
         String name = call.inPath("name");
         HostSurvey survey =
                 call.controller()
+                        .hosts()
                         .survey(SurveyCall.newBuilder().addHosts(name).setLimit(1).build());
         HostUse host =
                 Diagrams.hosts(survey).stream()
@@ -73,7 +74,7 @@ final class HostCalls {
     }
 
     private static BiConsumer<JsonGenerator, HostUse> writer(Call call, HostSurvey survey) {
-        Map<String, Enforcement> reported = call.controller().enforcement();
+        Map<String, Enforcement> reported = call.controller().hosts().enforcement();
         return (json, host) -> {
             Enforcement enforcement =
                     Enforcement.on(host.view().host(), survey.page().cluster(), reported);

@@ -79,7 +79,7 @@ final class LeaseCalls {
 
     private static List<Lease> line(Call call, Lease lease) {
         return lease.phase() == Lease.Phase.WAITING
-                ? call.controller().leases().list(Optional.empty()).leases()
+                ? call.controller().leases().current()
                 : List.of();
     }
 

@@ -27,7 +27,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -58,7 +57,7 @@ public final class Metrics implements Section {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             jobs(registry, controller.overview().counts());
-            leases(registry, controller.leases().list(Optional.empty()).leases());
+            leases(registry, controller.leases().current());
             hosts(registry, controller.overview().hostCounts());
             visitor.http()
                     .contentType("text/plain; version=0.0.4; charset=utf-8")

@@ -44,7 +44,7 @@ public record ClusterPage(
                             .setOffset((number - 1) * HOSTS_ON_A_PAGE)
                             .setLimit(HOSTS_ON_A_PAGE);
             filter.wanted().ifPresent(spec -> query.setWanted(JobWire.encode(spec)));
-            HostSurvey survey = visitor.controller().survey(query.build());
+            HostSurvey survey = visitor.controller().hosts().survey(query.build());
             return new ClusterPage(
                     filter,
                     survey.message(),
@@ -58,6 +58,7 @@ public record ClusterPage(
             return new ClusterPage(
                     filter,
                     visitor.controller()
+                            .hosts()
                             .survey(SurveyCall.newBuilder().setOverview(true).build())
                             .message(),
                     List.of(),

@@ -27,7 +27,9 @@ public final class Diagrams {
 
     /** One host, or none if there is none of that name. */
     public static HostSurvey survey(ControllerClient controller, String host) {
-        return controller.survey(SurveyCall.newBuilder().addHosts(host).setLimit(1).build());
+        return controller
+                .hosts()
+                .survey(SurveyCall.newBuilder().addHosts(host).setLimit(1).build());
     }
 
     public static List<HostDiagram> of(HostSurvey survey) {

@@ -11,7 +11,6 @@ import dev.berth.protocol.JobQuery;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What {@code berth doctor} finds on the live cluster. {@code more} findings were left out. */
@@ -31,7 +30,7 @@ public record DoctorPage(
                         controller.cluster(),
                         new Holders(
                                 controller.jobs(JobQuery.ACTIVE).jobs(),
-                                controller.leases().list(Optional.empty()).leases()));
+                                controller.leases().current()));
         List<Finding> findings = diagnosis.findings();
         return new DoctorPage(
                 JobTable.count(diagnosis.hosts()),

@@ -34,7 +34,7 @@ public record HostPage(HostRow row, String diagram, List<GpuUse> uses, Enforceme
                 Enforcement.on(
                         host.view().host(),
                         survey.page().cluster(),
-                        visitor.controller().enforcement()));
+                        visitor.controller().hosts().enforcement()));
     }
 
     public List<DeviceTile> devices() {

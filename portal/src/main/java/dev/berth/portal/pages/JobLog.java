@@ -72,16 +72,13 @@ public record JobLog(String stream, String path, String text, String note, boole
     }
 
     static String json(List<JobLog> logs) {
-        return JsonWriter.object(
-                json ->
-                        JsonWriter.objects(
-                                json,
-                                "logs",
-                                logs,
-                                log -> {
-                                    json.writeStringProperty("stream", log.stream);
-                                    json.writeStringProperty("text", log.text);
-                                    json.writeStringProperty("note", log.note);
-                                }));
+        return JsonWriter.list(
+                "logs",
+                logs,
+                (json, log) -> {
+                    json.writeStringProperty("stream", log.stream);
+                    json.writeStringProperty("text", log.text);
+                    json.writeStringProperty("note", log.note);
+                });
     }
 }

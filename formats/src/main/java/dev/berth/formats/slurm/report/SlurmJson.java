@@ -19,19 +19,13 @@ public final class SlurmJson {
     private SlurmJson() {}
 
     public static String jobs(List<JobRow> rows) {
-        return JsonWriter.object(
-                json -> JsonWriter.objects(json, "jobs", rows, row -> job(json, row)));
+        return JsonWriter.list("jobs", rows, SlurmJson::job);
     }
 
     public static String nodes(
             List<HostView> hosts, LeasedHosts leased, List<Partition> partitions) {
-        return JsonWriter.object(
-                json ->
-                        JsonWriter.objects(
-                                json,
-                                "nodes",
-                                hosts,
-                                host -> node(json, host, leased, partitions)));
+        return JsonWriter.list(
+                "nodes", hosts, (json, host) -> node(json, host, leased, partitions));
     }
 
     private static void job(JsonGenerator json, JobRow row) {

@@ -13,7 +13,7 @@ import java.time.LocalDateTime;
 class JobNoticesTest {
     private static String notice(Outcome outcome) {
         return JobNotices.stopped(
-                new StepId(12, StepId.BATCH),
+                new StepId(12, 1, StepId.BATCH),
                 "n1",
                 outcome.cause(),
                 LocalDateTime.parse("2026-01-05T10:00:00"));

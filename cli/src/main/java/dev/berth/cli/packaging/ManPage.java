@@ -1,4 +1,4 @@
-package dev.berth.cli.manual;
+package dev.berth.cli.packaging;
 
 import java.util.ArrayList;
 import java.util.List;
