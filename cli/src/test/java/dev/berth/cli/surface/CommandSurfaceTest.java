@@ -105,14 +105,13 @@ final class CommandSurfaceTest {
 
     private static Map<String, Command> commands() throws ReflectiveOperationException {
         Constructor<?> maker =
-                Tables.type("cli.Dispatcher")
-                        .getDeclaredConstructor(Instance.class, Lifecycle.class);
+                Tables.type("cli.Commands").getDeclaredConstructor(Instance.class, Lifecycle.class);
         maker.setAccessible(true);
         AbsentDaemon daemon = new AbsentDaemon();
-        Object dispatcher = maker.newInstance(daemon, daemon);
+        Object named = maker.newInstance(daemon, daemon);
         Map<String, Command> commands = new TreeMap<>();
         for (String family : List.of("own", "slurm", "condor")) {
-            ((Map<?, ?>) Tables.field(dispatcher, family))
+            ((Map<?, ?>) Tables.field(named, family))
                     .forEach(
                             (name, command) ->
                                     commands.put(
