@@ -46,7 +46,8 @@ class EveryCommandTest {
                                     case "print" -> output.append(arguments[0]);
                                     case "printError" -> errors.append(arguments[0]);
                                     case "terminalColumns" -> columns;
-                                    case "environment" -> Map.of();
+                                    case "environment" ->
+                                            Map.of("PAM_TYPE", "account", "PAM_USER", "nobody");
                                     case "timeZone" -> ZoneOffset.UTC;
                                     default -> throw new ReachedOut();
                                 };

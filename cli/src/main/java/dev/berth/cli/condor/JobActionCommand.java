@@ -63,7 +63,7 @@ public final class JobActionCommand implements Command {
                 JobChoice choice = JobChoice.parse(word);
                 orders.add(new Order(List.of(choice), new AdListing(), phrase(choice)));
             } else if (isFlag(word, "help", 1)) {
-                caller.print(usage());
+                caller.show(usage());
                 return ExitStatus.DONE;
             } else if (isFlag(word, "all", 1)) {
                 all = true;

@@ -3,6 +3,7 @@ package dev.berth.cli.job;
 import dev.berth.cli.command.Caller;
 import dev.berth.cli.command.CommandFailure;
 import dev.berth.cli.command.CommonFlags;
+import dev.berth.cli.command.ElementNames;
 import dev.berth.cli.command.ExitStatus;
 import dev.berth.cli.command.FlaggedCommand;
 import dev.berth.cli.command.Instance;

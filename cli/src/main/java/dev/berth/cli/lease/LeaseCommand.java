@@ -48,6 +48,10 @@ public final class LeaseCommand implements Command {
                             + "  berth lease shell demo\n");
             return ExitStatus.DONE;
         }
+        if (words.getFirst().startsWith("-")) {
+            throw new BadInputException(
+                    "a command comes before the flags, as in `berth lease list`; see --help");
+        }
         if (List.of("cancel", "delete", "remove", "end").contains(words.getFirst())) {
             throw new BadInputException(
                     "unknown lease command "

@@ -107,12 +107,12 @@ public final class ProjectCommand extends FlaggedCommand {
         ProjectReport report = new ProjectReport(controller);
         if (arguments.has(CommonFlags.JSON)) {
             caller.print(JsonWriter.list("projects", projects, report::write) + "\n");
+        } else if (projects.isEmpty()) {
+            caller.show(
+                    "No project is defined, so a job may name any. `berth project create NAME`"
+                            + " makes one.\n");
         } else {
-            caller.print(
-                    projects.isEmpty()
-                            ? "No project is defined, so a job may name any. `berth project create"
-                                    + " NAME` makes one.\n"
-                            : report.table(projects, caller.screen()));
+            caller.print(report.table(projects, caller.screen()));
         }
     }
 

@@ -12,6 +12,7 @@ import dev.berth.cli.command.Command;
 import dev.berth.cli.command.Foreground;
 import dev.berth.cli.place.PlaceCommand;
 import dev.berth.formats.BadInputException;
+import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.ShellWords;
 import dev.berth.formats.tree.Node;
 import dev.berth.formats.tree.Trees;
@@ -91,6 +92,8 @@ class SimulateCommandTest {
                                     case "printError" -> errors.append(arguments[0]);
                                     case "readFile" -> file((String) arguments[0]).getBytes(UTF_8);
                                     case "terminalColumns" -> OptionalInt.empty();
+                                    case "screen" -> Screen.PIPE;
+                                    case "show" -> output.append(arguments[0]);
                                     case "foreground" -> streams;
                                     case "flush", "requireOwnProcess" -> null;
                                     default -> throw new AssertionError(method);

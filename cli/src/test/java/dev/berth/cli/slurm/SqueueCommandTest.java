@@ -152,8 +152,8 @@ class SqueueCommandTest {
         assertThatThrownBy(() -> squeue("-t nope"))
                 .hasMessageStartingWith("Invalid job state specified: nope\n");
         assertThatThrownBy(() -> squeue("-j x")).hasMessage("Invalid job id: x");
-        assertThatThrownBy(() -> squeue("4")).hasMessage("Unrecognized option: 4");
-        assertThatThrownBy(() -> squeue("-w zz")).hasMessage("Invalid node name zz");
+        assertThatThrownBy(() -> squeue("4")).hasMessageStartingWith("Unrecognized option: 4\n");
+        assertThatThrownBy(() -> squeue("-w zz")).hasMessageStartingWith("Invalid node name zz\n");
         assertThatThrownBy(() -> squeue("-o %i -O jobid")).hasMessageContaining("incompatible");
         assertThatThrownBy(() -> squeue("-o %99999999999i"))
                 .hasMessageContaining("at most 4096 wide");

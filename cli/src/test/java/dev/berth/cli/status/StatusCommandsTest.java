@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.cli.command.CommandFailure;
-import dev.berth.cli.job.ElementNames;
+import dev.berth.cli.command.ElementNames;
 import dev.berth.cli.slurm.SinfoCommand;
 import dev.berth.cli.slurm.SqueueCommand;
 import dev.berth.formats.BadInputException;

@@ -1,4 +1,4 @@
-package dev.berth.cli.job;
+package dev.berth.cli.command;
 
 import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.protocol.ControllerClient;
