@@ -19,6 +19,7 @@ import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.StepId;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 import java.time.Duration;
@@ -94,6 +95,7 @@ class HostsTest {
 
     /** A rebuilding of the cluster for each host would make this take many minutes. */
     @Test
+    @Tag("slow")
     void tenThousandHostsJoinInOneHello() {
         Host model = host("n", 4, 1);
         List<Input.HostReported> hosts =

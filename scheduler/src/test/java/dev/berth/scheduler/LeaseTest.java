@@ -8,6 +8,8 @@ import static dev.berth.scheduler.Rig.host;
 import static dev.berth.scheduler.Rig.leaseSpec;
 import static dev.berth.scheduler.Rig.on;
 import static dev.berth.scheduler.Rig.spec;
+import static dev.berth.scheduler.Specs.inLease;
+import static dev.berth.scheduler.Specs.named;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +19,6 @@ import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.job.Exit;
-import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.User;
@@ -260,15 +261,6 @@ class LeaseTest {
                 .isEqualTo(Refusal.NOT_LEASE_USER);
         assertThat(rig.send(new Input.Submit(USER, inLease("ours", gpus(1)))))
                 .isInstanceOf(Reply.Unplaceable.class);
-    }
-
-    private static LeaseSpec named(String name, Timing timing, String device) {
-        return leaseSpec(name, timing, false, Request.EMPTY)
-                .withParts(List.of(new LeasePart("", Request.of(on("a")), Set.of(device))));
-    }
-
-    private static JobSpec inLease(String name, Requirement... requirements) {
-        return spec(SCRIPT, 0, requirements).withLabel(JobSpec.Label.LEASE, name);
     }
 
     private List<Notice.Kind> leaseNotices() {

@@ -23,6 +23,7 @@ import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -215,6 +216,7 @@ class QueueTest {
 
     /** Work that grew with the queue would make this take hours. */
     @Test
+    @Tag("slow")
     void aLongQueueKeepsMoving() {
         Rig rig = new Rig(host("a", 16, 4), host("b", 16, 4));
         for (int index = 0; index < 100_000; index++) {

@@ -1,5 +1,7 @@
 package dev.berth.scheduler;
 
+import static dev.berth.scheduler.Specs.lease;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.placement.cluster.Cluster;
@@ -22,6 +24,7 @@ import dev.berth.scheduler.job.Exit;
 import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.job.JobArray;
+import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobSpec;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Program;
@@ -35,6 +38,7 @@ import dev.berth.scheduler.job.User;
 import dev.berth.scheduler.lease.Lease;
 import dev.berth.scheduler.lease.LeasePart;
 import dev.berth.scheduler.lease.LeaseSpec;
+import dev.berth.scheduler.lease.Slot;
 import dev.berth.scheduler.lease.Timing;
 import dev.berth.scheduler.policy.Project;
 import dev.berth.scheduler.policy.Quality;
@@ -342,5 +346,33 @@ final class Rig {
                             + signal.signal()
                             + (signal.toDescendants() ? " all" : "");
         };
+    }
+
+    Reply edit(long job, JobEdit edit) {
+        return send(new Input.Edit(new JobTarget.Whole(job), edit));
+    }
+
+    long submit(User user, JobSpec spec) {
+        return ((Reply.JobAccepted) send(new Input.Submit(user, spec))).job().id();
+    }
+
+    /** Sends what must be refused, and so change nothing. */
+    Reply.Refused refusal(Input input) {
+        Reply reply = send(input);
+        assertThat(reply).isInstanceOf(Reply.Refused.class);
+        assertThat(events).isEmpty();
+        return (Reply.Refused) reply;
+    }
+
+    Reply.Refused refusal(JobSpec spec) {
+        return refusal(new Input.Submit(USER, spec));
+    }
+
+    Reply.Refused refusal(LeaseSpec spec) {
+        return refusal(new Input.CreateLease(USER, spec));
+    }
+
+    Slot slot(String lease) {
+        return lease(lease).slot().orElseThrow();
     }
 }
