@@ -8,7 +8,12 @@ import dev.berth.scheduler.job.State;
 import dev.berth.scheduler.job.Step;
 import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.User;
+import dev.berth.scheduler.lease.Lease;
+import dev.berth.scheduler.ledger.Calendar;
+import dev.berth.scheduler.ledger.Holder;
+import dev.berth.scheduler.ledger.Ledger;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -80,18 +85,42 @@ final class EndManager {
     }
 
     /**
-     * At the end of its grace period; unless the job that it was to give way to no longer waits.
+     * At the end of its grace period. It goes on if the job that it was to give way to no longer
+     * waits, unless a lease has counted on its end.
      */
     void evict(Change change, Job job) {
         long winner = job.marks().eviction().orElseThrow().by();
-        if (change.state()
-                .job(winner)
-                .filter(other -> other.state() == State.PENDING && other.obstacle().isEmpty())
-                .isEmpty()) {
-            change.save(job.withMarks(job.marks().evicted(Optional.empty())));
+        Job spared = job.withMarks(job.marks().evicted(Optional.empty()));
+        if (Preemption.winner(change.state(), job).isEmpty() && !runsIntoLease(change, spared)) {
+            // A warning of the eviction does not stand for that of the time limit.
+            boolean warned =
+                    job.marks().warned()
+                            && Timers.warning(spared)
+                                    .filter(time -> !time.isAfter(change.now()))
+                                    .isPresent();
+            change.save(spared.withMarks(spared.marks().withWarned(warned)));
+            change.unblock();
             return;
         }
         stop(change, job, Outcome.preempted(winner, mayRunAgain(job)), Signals.TERMINATE);
+    }
+
+    /** Maintenance stops no job, so it does not count. */
+    private static boolean runsIntoLease(Change change, Job job) {
+        Ledger others = change.state().ledger().minus(new Holder.OfJob(job.id()));
+        for (Lease lease : change.state().leases()) {
+            others =
+                    lease.spec().maintenance()
+                            ? others.minus(new Holder.OfLease(lease.name()))
+                            : others;
+        }
+        return Calendar.forJobs(others, change.now())
+                .inTheWay(
+                        job.placement().orElseThrow(),
+                        change.now(),
+                        job.end().map(end -> Duration.between(change.now(), end)))
+                .stream()
+                .anyMatch(claim -> claim.holder() instanceof Holder.OfLease);
     }
 
     /**

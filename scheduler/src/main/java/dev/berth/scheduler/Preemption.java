@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Makes room for a blocked job by evicting preemptible ones of a lower quality of service. Nothing
@@ -38,6 +39,14 @@ final class Preemption {
         this.allocator = allocator;
     }
 
+    /** The job that this one is to give way to, if that still waits for the hardware. */
+    static Optional<Job> winner(SchedulerState state, Job victim) {
+        return victim.marks()
+                .eviction()
+                .flatMap(eviction -> state.job(eviction.by()))
+                .filter(job -> job.state() == State.PENDING && job.obstacle().isEmpty());
+    }
+
     /** Returns whether it has begun to evict. */
     boolean makeRoom(Change change, Job blocked) {
         SchedulerState state = change.state();
@@ -45,6 +54,9 @@ final class Preemption {
             return false;
         }
         int priority = state.policy().quality(blocked.spec().label(JobSpec.Label.QOS)).priority();
+        Job first = blocked.withMarks(blocked.marks().asPreempting());
+        Priorities priorities = new Priorities(state, change.now());
+        List<Job> leaving = new ArrayList<>();
         List<Job> candidates = new ArrayList<>();
         for (Claim claim : state.ledger().claimsByEnd()) {
             Job job =
@@ -60,6 +72,12 @@ final class Preemption {
                     .isPresent()) {
                 return false;
             }
+            // Otherwise the jobs ahead would seem to need this one's victims as well as their own.
+            if (winner(state, job)
+                    .filter(winner -> priorities.isAhead(winner, first))
+                    .isPresent()) {
+                leaving.add(job);
+            }
             Quality quality = state.policy().quality(job.spec().label(JobSpec.Label.QOS));
             if (job.state() == State.RUNNING
                     && job.marks().eviction().isEmpty()
@@ -73,9 +91,12 @@ final class Preemption {
                 Comparator.comparing((Job job) -> job.progress().started().orElseThrow())
                         .thenComparingLong(Job::id)
                         .reversed());
-        Job first = blocked.withMarks(blocked.marks().asPreempting());
         Function<List<Job>, Optional<Placement>> without =
-                victims -> fitWithout(change, first, victims);
+                victims ->
+                        fitWithout(
+                                change,
+                                first,
+                                Stream.concat(leaving.stream(), victims.stream()).toList());
         Optional<Placement> atMost =
                 candidates.isEmpty() ? Optional.empty() : without.apply(candidates);
         if (atMost.isEmpty() || without.apply(List.of()).isPresent()) {

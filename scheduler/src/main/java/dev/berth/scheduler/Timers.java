@@ -78,11 +78,8 @@ record Timers(TreePSet<Timer> set) {
                                                     eviction.time(),
                                                     Kind.EVICTION,
                                                     job.mainStep())));
-            conditions
-                    .warning()
+            warning(job)
                     .filter(_ -> !job.marks().warned())
-                    .flatMap(
-                            warning -> job.end().map(end -> warningTime(job, end, warning.ahead())))
                     .ifPresent(time -> timers.add(new Timer(time, Kind.WARNING, job.mainStep())));
         } else if (job.state() == State.PENDING) {
             if (job.obstacle().equals(Optional.of(Obstacle.BEGIN_TIME))) {
@@ -106,6 +103,14 @@ record Timers(TreePSet<Timer> set) {
                                                     job.mainStep())));
         }
         return timers;
+    }
+
+    /** When a running job's warning signal is due, whether or not it has had it. */
+    static Optional<Instant> warning(Job job) {
+        return job.spec()
+                .conditions()
+                .warning()
+                .flatMap(warning -> job.end().map(end -> warningTime(job, end, warning.ahead())));
     }
 
     /**
