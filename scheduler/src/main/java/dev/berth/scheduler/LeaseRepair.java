@@ -204,48 +204,57 @@ final class LeaseRepair {
     }
 
     /**
-     * The placement with one failed device exchanged for its like on the same host, if that still
+     * The placement with each failed device exchanged for its like on the same host, if that still
      * meets the request.
      */
     private Optional<Placement> exchange(
             ClusterView free, Request request, Placement old, List<HostPlacement> inUse) {
+        if (!old.hostNames().stream().allMatch(free::contains)) {
+            return Optional.empty();
+        }
+        // Each exchange is judged as if the devices that have yet to be exchanged were well.
+        ClusterView lenient = free;
         for (HostPlacement part : old.hosts()) {
-            List<Device> devices =
-                    free.contains(part.host())
-                            ? free.host(part.host()).host().hardware().devices()
-                            : List.of();
-            for (Device failed : devices) {
-                if (!part.resources().deviceNames().contains(failed.name())
-                        || free.host(part.host()).isInService(failed.name())
-                        || inUse.stream()
-                                .anyMatch(
-                                        job ->
-                                                job.host().equals(part.host())
-                                                        && job.resources()
-                                                                .deviceNames()
-                                                                .contains(failed.name()))) {
-                    continue;
+            HostView host = free.host(part.host());
+            List<Outage> others = new ArrayList<>(host.outages());
+            others.removeIf(outage -> part.resources().deviceNames().contains(outage.device()));
+            lenient = lenient.with(host.withOutages(others));
+        }
+        Placement changed = old;
+        for (HostPlacement part : old.hosts()) {
+            HostView host = free.host(part.host());
+            for (Device device : host.host().hardware().devices()) {
+                if (holds(part, host, device)
+                        && !host.isInService(device.name())
+                        && inUse.stream().noneMatch(job -> holds(job, host, device))) {
+                    changed = withSpare(lenient, request, changed, host, device).orElse(changed);
                 }
-                for (Device spare : devices) {
-                    if (spare.kind().equals(failed.kind())
-                            && spare.model().equals(failed.model())
-                            && !part.resources().deviceNames().contains(spare.name())) {
-                        Placement changed =
-                                new Placement(
-                                        old.hosts().stream()
-                                                .map(
-                                                        each ->
-                                                                each.equals(part)
-                                                                        ? exchanged(
-                                                                                part, devices,
-                                                                                failed, spare)
-                                                                        : each)
-                                                .toList(),
-                                        old.partition());
-                        if (allocator.satisfies(free, request, changed)) {
-                            return Optional.of(changed);
-                        }
-                    }
+            }
+        }
+        return !changed.equals(old) && allocator.satisfies(free, request, changed)
+                ? Optional.of(changed)
+                : Optional.empty();
+    }
+
+    private static boolean holds(HostPlacement part, HostView host, Device device) {
+        return part.host().equals(host.name())
+                && part.resources().deviceNames().contains(device.name());
+    }
+
+    private Optional<Placement> withSpare(
+            ClusterView view, Request request, Placement old, HostView host, Device failed) {
+        HostPlacement part = old.on(host.name()).orElseThrow();
+        List<Device> devices = host.host().hardware().devices();
+        for (Device spare : devices) {
+            if (spare.kind().equals(failed.kind())
+                    && spare.model().equals(failed.model())
+                    && host.isInService(spare.name())
+                    && !holds(part, host, spare)) {
+                List<HostPlacement> parts = new ArrayList<>(old.hosts());
+                parts.set(parts.indexOf(part), exchanged(part, devices, failed, spare));
+                Placement changed = new Placement(parts, old.partition());
+                if (allocator.satisfies(view, request, changed)) {
+                    return Optional.of(changed);
                 }
             }
         }
