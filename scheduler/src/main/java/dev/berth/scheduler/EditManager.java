@@ -211,11 +211,11 @@ final class EditManager {
                     Refusal.NOT_REQUEUEABLE,
                     "job " + job.id() + " was submitted with --no-requeue");
         }
-        if (!job.spec().lease().isEmpty() && !change.state().isActive(job.spec().lease())) {
-            return Optional.of(LeaseManager.unknown(job.spec().lease()));
-        }
         if (job.state() == State.PENDING) {
             return refused(Refusal.STILL_WAITING, "job " + job.id() + " has not started");
+        }
+        if (!job.spec().lease().isEmpty() && !change.state().isActive(job.spec().lease())) {
+            return Optional.of(LeaseManager.unknown(job.spec().lease()));
         }
         Job next =
                 change.part(job, input.target())
