@@ -76,9 +76,11 @@ final class EditManager {
         if (refusal.isEmpty() && edit.dependencies().isPresent()) {
             refusal = DependencyManager.refusal(change, job.with(spec));
         }
-        if (refusal.isEmpty()
-                && (edit.request().isPresent() || !spec.lease().equals(job.spec().lease()))
-                && allocator.isHopeless(view, spec.request())) {
+        boolean moves = edit.request().isPresent() || !spec.lease().equals(job.spec().lease());
+        if (refusal.isEmpty() && moves) {
+            refusal = Nodes.refusal(change.state(), spec).map(Reply.class::cast);
+        }
+        if (refusal.isEmpty() && moves && allocator.isHopeless(view, spec.request())) {
             refusal =
                     refused(
                             Refusal.UNPLACEABLE,

@@ -1,17 +1,30 @@
 package dev.berth.scheduler;
 
+import static dev.berth.scheduler.Rig.USER;
 import static dev.berth.scheduler.Rig.cpus;
 import static dev.berth.scheduler.Rig.gpus;
 import static dev.berth.scheduler.Rig.host;
+import static dev.berth.scheduler.Rig.spec;
+import static dev.berth.scheduler.Specs.batch;
+import static dev.berth.scheduler.Specs.held;
+import static dev.berth.scheduler.Specs.inLease;
+import static dev.berth.scheduler.Specs.partitioned;
+import static dev.berth.scheduler.Specs.partitions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Names;
+import dev.berth.placement.view.Outage;
+import dev.berth.scheduler.job.JobEdit;
+import dev.berth.scheduler.job.JobSpec;
+import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Report;
 import dev.berth.scheduler.job.Setup;
@@ -21,8 +34,10 @@ import dev.berth.scheduler.job.StepSpec;
 
 import org.junit.jupiter.api.Test;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -154,5 +169,100 @@ class NodesTest {
         assertThat(rig.job(job).placement().orElseThrow().hosts().getFirst().resources().devices())
                 .hasSize(2);
         assertThat(rig.send(new Input.Launched(first))).isEqualTo(new Reply.NotActive());
+    }
+
+    @Test
+    void theSitesPartitionsLoseTheNodesAndItsOwnForThemKeepsItsLimits() {
+        rig =
+                new Rig(
+                        partitioned(
+                                List.of(host("own", 1, 0)),
+                                Partition.of("main", Set.of(), false),
+                                new Partition(
+                                        Nodes.PARTITION,
+                                        Set.of(),
+                                        false,
+                                        Optional.empty(),
+                                        Optional.of(Duration.ofHours(1)),
+                                        Defaults.NONE)));
+        report(NODE, 0);
+        assertThat(partitions())
+                .isEqualTo(
+                        Map.of(
+                                "main",
+                                Set.of("own"),
+                                "main_*",
+                                Set.of("own"),
+                                "kubernetes",
+                                Set.of("node")));
+        assertThat(rig.job(submit(gpus(1))).spec().timeLimit()).contains(Duration.ofHours(1));
+    }
+
+    @Test
+    void othersAreDeemedToKeepOffCoresThatAreBookedWhileTheyCan() {
+        report(NODE, 0);
+        long blocker = submit(cpus(2));
+        rig.book("mine", rig.at(30, 60), THERE, cpus(2));
+        rig.end(blocker);
+        IdSet booked = rig.slot("mine").whole().hosts().getFirst().resources().cpus();
+        report(NODE, 2);
+        assertThat(rig.state.ledger().view().host("node").free().cpus()).isEqualTo(booked);
+        report(NODE, 3);
+        assertThat(rig.state.ledger().view().host("node").free().cpus().size()).isOne();
+        rig.pass(Duration.ofMinutes(30));
+        rig.send(new Input.ReleaseLease(USER, "mine", false));
+        assertThat(rig.state.ledger().view().host("node").free().cpus().size()).isOne();
+    }
+
+    @Test
+    void aLeaseOnANodeTakesOnlyWhatPodsCanRun() {
+        report(NODE, 0);
+        rig.book("there", rig.at(0, 60), THERE);
+        rig.book("here", rig.at(0, 60));
+        assertThat(rig.refusal(inLease("there")).reason()).isEqualTo(Refusal.NOT_FOR_KUBERNETES);
+        assertThat(rig.hostsOf(rig.submit(inLease("here")))).containsExactly("own");
+    }
+
+    @Test
+    void aPodThatIsAJobNeedsNoImageAndMayTolerateATaint() {
+        report(NODE.withFeatures(Set.of(Nodes.TAINTED)), 0);
+        assertThat(
+                        rig.hostsOf(
+                                rig.submit(
+                                        spec(Program.holding("/"), 0, THERE)
+                                                .withLabel(JobSpec.Label.POD, "default/train/1"))))
+                .containsExactly("node");
+    }
+
+    @Test
+    void aJobCannotBeEditedOntoANodeThatCouldNotRunIt() {
+        report(NODE, 0);
+        long job = rig.submit(held(batch(0)));
+        assertThat(
+                        rig.refusal(
+                                        new Input.Edit(
+                                                new JobTarget.One(job),
+                                                JobEdit.asking(Request.of(THERE))))
+                                .reason())
+                .isEqualTo(Refusal.NOT_FOR_KUBERNETES);
+    }
+
+    @Test
+    void aNodeGoesOnlyWhenKubernetesSaysSoAndItsJobsWithIt() {
+        report(NODE, 0);
+        long job = submit(gpus(1));
+        report(NODE, 0);
+        assertThat(rig.events).isEmpty();
+        assertThat(rig.send(new Input.RemoveHost("node"))).isEqualTo(new Reply.NotActive());
+        rig.send(new Input.NodesChanged(List.of(), List.of("node")));
+        assertThat(rig.job(job).state()).isEqualTo(State.PENDING);
+    }
+
+    @Test
+    void aDeviceThatAClaimHasIsInUseAndNotBroken() {
+        assertThat(
+                        Stream.of(Nodes.inUse("gpu0", "default/train"), new Outage("gpu0", "hot"))
+                                .map(Nodes::isUse))
+                .containsExactly(true, false);
     }
 }
