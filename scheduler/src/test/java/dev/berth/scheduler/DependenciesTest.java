@@ -5,6 +5,8 @@ import static dev.berth.scheduler.Rig.USER;
 import static dev.berth.scheduler.Rig.after;
 import static dev.berth.scheduler.Rig.host;
 import static dev.berth.scheduler.Rig.spec;
+import static dev.berth.scheduler.Specs.OTHER;
+import static dev.berth.scheduler.Specs.batch;
 import static dev.berth.scheduler.job.Dependency.Kind.AFTER_CORRESPONDING;
 import static dev.berth.scheduler.job.Dependency.Kind.AFTER_END;
 import static dev.berth.scheduler.job.Dependency.Kind.AFTER_FAILURE;
@@ -22,6 +24,7 @@ import dev.berth.scheduler.job.Indices;
 import dev.berth.scheduler.job.JobEdit;
 import dev.berth.scheduler.job.JobTarget;
 import dev.berth.scheduler.job.Obstacle;
+import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
 
 import org.junit.jupiter.api.Test;
@@ -29,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -207,5 +211,100 @@ class DependenciesTest {
                         new Reply.Refused(
                                 Refusal.DEPENDENCY,
                                 "job 1 would wait for itself, by way of job 2"));
+    }
+
+    @Test
+    void anElementMustBeOneThatItsArrayHas() {
+        long plain = rig.submit();
+        long array = rig.submitArray(Indices.range(0, 4, 2), 0, Conditions.NONE);
+        assertThat(
+                        Stream.of(plain, array)
+                                .map(
+                                        job ->
+                                                rig.refusal(
+                                                                batch(0).withConditions(
+                                                                                after(
+                                                                                        new Dependency(
+                                                                                                AFTER_END,
+                                                                                                job,
+                                                                                                OptionalInt
+                                                                                                        .of(
+                                                                                                                1),
+                                                                                                Duration
+                                                                                                        .ZERO,
+                                                                                                false))))
+                                                        .detail()))
+                .containsExactly("job 1 has no element 1", "job 2 has no element 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 20", "true, 5"})
+    void aDelayCountsFromTheOtherJobsStart(boolean anyOne, int minutes) {
+        long first = rig.submit();
+        long array = rig.submitArray(Indices.range(0, 1, 1), 0, Conditions.NONE);
+        Instant expected = rig.in(minutes);
+        rig.pass(Duration.ofMinutes(2));
+        rig.end(first);
+        rig.submit(
+                Conditions.NONE.withDependencies(
+                        new Dependencies(
+                                List.of(
+                                        new Dependency(
+                                                AFTER_START,
+                                                first,
+                                                OptionalInt.empty(),
+                                                Duration.ofMinutes(20),
+                                                false),
+                                        new Dependency(
+                                                AFTER_START,
+                                                array,
+                                                OptionalInt.of(0),
+                                                Duration.ofMinutes(5),
+                                                false)),
+                                anyOne)));
+        assertThat(rig.state.nextDeadline()).contains(expected);
+    }
+
+    @Test
+    void anArrayHasStartedOnceAllItsElementsHave() {
+        long array = rig.submitArray(Indices.range(0, 2, 1), 1, Conditions.NONE);
+        long job = rig.submit(after(on(AFTER_START, array)));
+        rig.end(rig.element(array, 0).id());
+        assertThat(rig.job(job).obstacle()).contains(Obstacle.DEPENDENCY);
+        rig.end(rig.element(array, 1).id());
+        assertThat(rig.running()).contains(job);
+    }
+
+    @Test
+    void anyOneOfSeveralCanNeverBeMetOnceAllHaveFailed() {
+        long first = rig.submit();
+        long second = rig.submit();
+        long either =
+                rig.submit(
+                        Conditions.NONE.withDependencies(
+                                new Dependencies(
+                                        List.of(
+                                                on(AFTER_SUCCESS, first),
+                                                on(AFTER_SUCCESS, second)),
+                                        true)));
+        rig.fail(first);
+        rig.fail(second);
+        assertThat(rig.job(either).obstacle()).contains(Obstacle.DEPENDENCY_NEVER_MET);
+    }
+
+    @Test
+    void aSingletonWaitsOnlyForItsOwnUserAndItsArrayRunsOneAtATime() {
+        long theirs = rig.submit(OTHER, batch(0));
+        long array = rig.submitArray(Indices.range(0, 2, 1), 0, after(Dependency.SINGLETON));
+        assertThat(rig.running()).containsExactly(theirs, rig.element(array, 0).id());
+    }
+
+    @Test
+    void aSingletonWaitsForAnEarlierJobEvenIfThatIsHeld() {
+        long first = rig.submit(Conditions.NONE.withHeld(true));
+        long second = rig.submit(after(Dependency.SINGLETON));
+        assertThat(rig.running()).isEmpty();
+        rig.cancel(first, Signals.TERMINATE);
+        assertThat(rig.running()).containsExactly(second);
     }
 }

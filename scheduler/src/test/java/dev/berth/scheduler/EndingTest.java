@@ -2,12 +2,14 @@ package dev.berth.scheduler;
 
 import static dev.berth.scheduler.Rig.COMMAND;
 import static dev.berth.scheduler.Rig.SCRIPT;
+import static dev.berth.scheduler.Rig.USER;
 import static dev.berth.scheduler.Rig.gpus;
 import static dev.berth.scheduler.Rig.host;
 import static dev.berth.scheduler.Rig.hosts;
 import static dev.berth.scheduler.Rig.on;
 import static dev.berth.scheduler.Rig.spec;
 import static dev.berth.scheduler.job.StepSpec.Sharing.LOOSE;
+import static dev.berth.scheduler.job.StepSpec.Sharing.OVERLAP;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,6 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** How jobs end: by themselves, cancelled or out of time, and with reports late or repeated. */
 class EndingTest {
@@ -175,5 +178,60 @@ class EndingTest {
                                             Input.Reach.STEPS)))
                     .isEqualTo(new Reply.NotActive());
         }
+    }
+
+    @Test
+    void aJobIsFailedForWhatItDid() {
+        long job = rig.submit();
+        assertThat(rig.send(new Input.Fail(job, "it overran its share")))
+                .isEqualTo(new Reply.Done());
+        rig.end(rig.job(job).mainStep(), TERMINATED);
+        assertThat(outcome(job))
+                .isEqualTo(new Outcome(State.FAILED, TERMINATED, "it overran its share"));
+    }
+
+    @Test
+    void forceKillsAJobAndEndsItEvenAsItIsRequeued() {
+        long job = rig.submit(on("a"));
+        rig.send(new Input.Requeue(new JobTarget.One(job), false, false));
+        assertThat(rig.send(new Input.Free(USER, job))).isEqualTo(new Reply.Done());
+        assertThat(rig.orders()).containsExactly("stop 1.batch a 9");
+        assertThat(outcome(job))
+                .isEqualTo(Outcome.of(State.CANCELLED, "by 1000, without word from its hosts"));
+        assertThat(rig.state.steps()).isEmpty();
+        assertThat(rig.send(new Input.Free(USER, job))).isEqualTo(new Reply.NotActive());
+    }
+
+    @Test
+    void cancellingTheMainStepCancelsTheJobAndAnUnknownStepNothing() {
+        long job = rig.submit();
+        assertThat(
+                        Stream.of(7, rig.startStep(job, LOOSE).number(), StepId.BATCH)
+                                .map(
+                                        step ->
+                                                rig.send(
+                                                        new Input.Cancel(
+                                                                USER,
+                                                                new JobTarget.One(job),
+                                                                OptionalInt.of(step),
+                                                                Signals.TERMINATE))))
+                .containsExactly(new Reply.NotActive(), new Reply.Done(), new Reply.Done());
+        assertThat(rig.job(job).state()).isEqualTo(State.COMPLETING);
+    }
+
+    @Test
+    void aSignalForOneStepReachesThatStepAlone() {
+        long job = rig.submit(on("a"));
+        rig.startStep(job, OVERLAP);
+        rig.startStep(job, OVERLAP);
+        assertThat(
+                        rig.send(
+                                new Input.Signal(
+                                        new JobTarget.One(job),
+                                        OptionalInt.of(1),
+                                        10,
+                                        Input.Reach.STEPS)))
+                .isEqualTo(new Reply.Done());
+        assertThat(rig.orders()).containsExactly("signal 1.1 a 10");
     }
 }

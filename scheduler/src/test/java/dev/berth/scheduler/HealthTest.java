@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 final class HealthTest {
     private final Host twoCards = host("a", 4, 2);
@@ -83,5 +84,31 @@ final class HealthTest {
             rig.end(rig.job(rig.submit(gpus(1))).mainStep(), new Exit(1, 0));
         }
         assertThat(rig.state.ledger().view().host("a").outages()).isEmpty();
+    }
+
+    @Test
+    void onlyAnAdministratorsDrainOfAWholeHostCountsAsDrainedAndItNeverLifts() {
+        rig.send(new Input.Drain(List.of("a"), new Outage("gpu1", "noisy")));
+        Stream.generate(rig::submit).limit(3).toList().forEach(this::failLaunch);
+        assertThat(rig.state.isDrained("a")).isFalse();
+        rig.send(new Input.Drain(List.of("a"), Outage.ofHost("new disk")));
+        rig.pass(HealthManager.RETRY_AFTER);
+        assertThat(rig.state.isDrained("a")).isTrue();
+    }
+
+    @Test
+    void aDrainedCardThatGoesIsStillDrainedWhenItReturns() {
+        Outage noisy = new Outage("gpu1", "noisy");
+        rig.send(new Input.Drain(List.of("a"), noisy));
+        rig.send(new Input.HostReported(host("a", 4, 1), List.of()));
+        assertThat(rig.state.ledger().view().host("a").outages()).isEmpty();
+        rig.send(new Input.HostReported(twoCards, List.of()));
+        assertThat(rig.state.ledger().view().host("a").outages()).containsExactly(noisy);
+    }
+
+    @Test
+    void aReportOfAnUnknownHostIsNotTaken() {
+        assertThat(rig.send(new Input.HostReported(host("b", 4, 2), List.of())))
+                .isEqualTo(new Reply.NotActive());
     }
 }

@@ -3,7 +3,12 @@ package dev.berth.scheduler;
 import static dev.berth.scheduler.Rig.SCRIPT;
 import static dev.berth.scheduler.Rig.USER;
 import static dev.berth.scheduler.Rig.host;
+import static dev.berth.scheduler.Rig.hosts;
 import static dev.berth.scheduler.Rig.spec;
+import static dev.berth.scheduler.Rig.tasks;
+import static dev.berth.scheduler.Specs.batch;
+import static dev.berth.scheduler.Specs.memory;
+import static dev.berth.scheduler.Specs.partitioned;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 class PartitionLimitsTest {
     private static final Cluster CLUSTER =
@@ -105,5 +111,51 @@ class PartitionLimitsTest {
                                 Settings.NONE.withDefaults(
                                         Defaults.NONE.withAdded(Request.of(in("long"))))));
         assertThat(site.hostsOf(site.submit(spec(SCRIPT, 120)))).containsExactly("b");
+    }
+
+    @Test
+    void aClosedPartitionTakesNoJobs() {
+        assertThat(limitedBy(new Partition.Limits(1, 3, 0, true)).refusal(batch(0)))
+                .isEqualTo(
+                        new Reply.Refused(
+                                Refusal.PARTITION_CLOSED, "partition main takes no new jobs"));
+    }
+
+    @Test
+    void aPartitionMayNeedSeveralHosts() {
+        Rig wide = limitedBy(new Partition.Limits(2, 2, 0, false));
+        assertThat(Stream.of(batch(0), batch(0, hosts(1), tasks(2))).map(wide::refusal))
+                .containsOnly(
+                        new Reply.Refused(
+                                Refusal.HOST_COUNT, "partition main needs at least --nodes=2"));
+        assertThat(
+                        Stream.of(hosts(2), tasks(2))
+                                .map(wanted -> wide.hostsOf(wide.submit(wanted)).size()))
+                .containsOnly(2);
+    }
+
+    @Test
+    void aPartitionsLimitOnMemoryAlsoForbidsAskingForAllOfIt() {
+        Rig small = limitedBy(new Partition.Limits(1, 3, 512, false));
+        assertThat(Stream.of(513, 0).map(mib -> small.refusal(batch(0, memory(mib)))))
+                .containsOnly(
+                        new Reply.Refused(
+                                Refusal.MEMORY_LIMIT, "partition main allows up to --mem=512M"));
+        List<Long> jobs = List.of(small.submit(memory(512)), small.submit());
+        assertThat(small.running()).isEqualTo(jobs);
+    }
+
+    private static Rig limitedBy(Partition.Limits limits) {
+        return new Rig(
+                partitioned(
+                        List.of(host("a", 4, 0), host("b", 4, 0)),
+                        new Partition(
+                                "main",
+                                Set.of(),
+                                true,
+                                Optional.empty(),
+                                Optional.empty(),
+                                Defaults.NONE,
+                                limits)));
     }
 }

@@ -4,6 +4,10 @@ import static dev.berth.scheduler.Rig.COMMAND;
 import static dev.berth.scheduler.Rig.SCRIPT;
 import static dev.berth.scheduler.Rig.host;
 import static dev.berth.scheduler.Rig.spec;
+import static dev.berth.scheduler.Specs.batch;
+import static dev.berth.scheduler.Specs.deadline;
+import static dev.berth.scheduler.Specs.warning;
+import static dev.berth.scheduler.job.StepSpec.Sharing.LOOSE;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,13 +22,17 @@ import dev.berth.scheduler.job.Outcome;
 import dev.berth.scheduler.job.Program;
 import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.job.State;
+import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.ledger.Claim;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Warnings, new time limits, deadlines and second runs. */
 class RequeueTest {
@@ -145,6 +153,85 @@ class RequeueTest {
         assertThat(rig.job(job).progress().outcome())
                 .contains(new Outcome(State.FAILED, new Exit(3, 0), ""));
         assertThat(rig.state.ledger().claimsByEnd()).isEmpty();
+    }
+
+    @Test
+    void aJobThatCouldNotEndByItsDeadlineIsRefused() {
+        assertThat(
+                        Stream.of(
+                                        batch(15).withConditions(deadline(rig.in(15))),
+                                        batch(10)
+                                                .withConditions(
+                                                        deadline(rig.in(15))
+                                                                .withBegin(Optional.of(rig.in(5)))))
+                                .map(spec -> rig.refusal(spec).reason()))
+                .containsOnly(Refusal.DEADLINE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 15", "10, 10"})
+    void aJobRunsUntilItsDeadlineUnlessItsOwnLimitIsSooner(int limit, int ends) {
+        assertThat(
+                        rig.job(rig.submit(batch(limit).withConditions(deadline(rig.in(15)))))
+                                .deadline())
+                .contains(rig.in(ends));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"600, 599, 1", "600, 600, 30", "40, 60, 20"})
+    void aWarningNeverComesAsTheJobStarts(int limit, int ahead, int after) {
+        rig.submit(
+                batch(0).withTimeLimit(Optional.of(Duration.ofSeconds(limit)))
+                        .withConditions(warning(ahead)));
+        assertThat(rig.state.nextDeadline()).contains(rig.now.plusSeconds(after));
+    }
+
+    @Test
+    void requeueingWhatIsUnfinishedLeavesWhatHasEndedOrIsEnding() {
+        long ended = rig.submit();
+        rig.end(ended);
+        long cancelled = rig.submit();
+        rig.cancel(cancelled, Signals.TERMINATE);
+        assertThat(
+                        Stream.of(ended, cancelled)
+                                .map(
+                                        job ->
+                                                rig.refusal(
+                                                                new Input.Requeue(
+                                                                        new JobTarget.Whole(job),
+                                                                        true,
+                                                                        true))
+                                                        .reason()))
+                .containsOnly(Refusal.ALREADY_ENDED);
+        rig.end(cancelled);
+        long running = rig.submit();
+        requeue(running, false);
+        rig.send(new Input.Requeue(new JobTarget.Whole(running), true, true));
+        rig.fail(running);
+        assertThat(rig.job(running).obstacle()).contains(Obstacle.HELD);
+    }
+
+    @Test
+    void requeueingAnArrayTakesWhatRunsAndWhatEndedLately() {
+        long array = rig.submitArray(Indices.range(0, 2, 1), 0, Conditions.NONE);
+        rig.end(rig.element(array, 0).id());
+        rig.pass(Duration.ofMinutes(1));
+        rig.end(rig.element(array, 1).id());
+        rig.pass(Past.REQUEUE_WINDOW);
+        requeue(array, true);
+        assertThat(Stream.of(0, 1, 2).map(index -> rig.element(array, index).state()))
+                .containsExactly(State.COMPLETED, State.PENDING, State.COMPLETING);
+    }
+
+    @Test
+    void aReleaseCompletesTheJobButCancelsItsSteps() {
+        long job = rig.submit(spec(Program.holding("/"), 0));
+        StepId step = rig.startStep(job, LOOSE);
+        rig.send(new Input.Release(job, Exit.SUCCESS));
+        rig.end(step, new Exit(0, Signals.TERMINATE));
+        assertThat(rig.step(step).state()).isEqualTo(State.CANCELLED);
+        assertThat(rig.job(job).state()).isEqualTo(State.COMPLETED);
+        assertThat(rig.send(new Input.Release(job, Exit.SUCCESS))).isEqualTo(new Reply.NotActive());
     }
 
     private Reply requeue(long job, boolean hold) {
