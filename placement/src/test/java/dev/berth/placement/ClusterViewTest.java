@@ -11,15 +11,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
+import dev.berth.placement.cluster.Defaults;
+import dev.berth.placement.cluster.Host;
+import dev.berth.placement.cluster.Partition;
+import dev.berth.placement.cluster.Settings;
+import dev.berth.placement.hardware.IdSet;
 import dev.berth.placement.request.Quantity;
+import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement.Count;
+import dev.berth.placement.request.Requirement.Names;
 import dev.berth.placement.view.ClusterView;
 import dev.berth.placement.view.HostView;
+import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
 
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
+import java.util.Set;
 
 class ClusterViewTest {
     @Test
@@ -66,5 +76,102 @@ class ClusterViewTest {
         ClusterView small = view(1);
         ClusterView grown = small.take(place(small, gpus(4))).on(view(2).cluster());
         assertThat(place(grown, gpus(1)).hostNames()).containsExactly("h1");
+    }
+
+    @Test
+    void aChangedHostKeepsWhatIsTakenAndOutOfService() {
+        ClusterView before = view(2);
+        List<Outage> outages = List.of(new Outage("gpu3", "hot"));
+        before =
+                before.with(before.host("h0").take(devices("gpu0")).withOutages(outages))
+                        .with(before.host("h1").withOutages(outages));
+        Host changed = before.host("h0").host().keepingForSystem(IdSet.of(0), 0);
+        ClusterView after = before.on(Cluster.of(List.of(before.host("h1").host(), changed)));
+        assertThat(after.host("h0"))
+                .isEqualTo(HostView.empty(changed).take(devices("gpu0")).withOutages(outages));
+        assertThat(after.host(0)).isEqualTo(before.host("h1"));
+        assertThat(verdict(after, gpus(4))).isEqualTo(Verdict.LATER);
+        assertThat(
+                        verdict(
+                                after,
+                                cpus(15),
+                                new Names(Names.Selector.REQUIRED_HOSTS, List.of("h0"))))
+                .isEqualTo(Verdict.NEVER);
+    }
+
+    @Test
+    void newPartitionsTellLikeHostsApart() {
+        ClusterView before = view(2);
+        ClusterView after =
+                before.on(
+                        new Cluster(
+                                before.cluster().hosts(),
+                                List.of(Partition.of("back", Set.of("h1"), true)),
+                                List.of(),
+                                Settings.NONE));
+        Placement placement = place(after);
+        assertThat(placement.hostNames()).containsExactly("h1");
+        assertThat(placement.on("h1")).contains(placement.hosts().getFirst());
+        assertThat(placement.on("h0")).isEmpty();
+    }
+
+    @Test
+    void onlyItsOwnHostsCanBeNamedOrReplaced() {
+        ClusterView view = view(1);
+        Host host = view.host(0).host();
+        assertThatIllegalArgumentException().isThrownBy(() -> view.host("h1"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> view.with(HostView.empty(host.withWeight(2))));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> view.with(HostView.of(host, devices("gpu0"))));
+    }
+
+    @Test
+    void aPlacementCanBeSubtractedWhereItCannotBeTaken() {
+        Placement job = place(view(1), gpus(4));
+        ClusterView busy = view(1).take(place(view(1), gpus(1)));
+        assertThatIllegalArgumentException().isThrownBy(() -> busy.take(job));
+        assertThat(busy.minus(job).host(0).free().devices()).isEmpty();
+    }
+
+    @Test
+    void whatWasLearntOutlivesChangesAndCanBePassedOn() {
+        ClusterView learnt = view(1).learn(Request.of(gpus(2)));
+        assertThat(
+                        List.of(
+                                learnt.emptied(),
+                                learnt.on(view(2).cluster()),
+                                view(1).asLearntBy(learnt),
+                                learnt.asLearntBy(learnt)))
+                .extracting(ClusterView::recentShapes)
+                .containsOnly(learnt.recentShapes());
+    }
+
+    @Test
+    void aStepGetsNoDefaultsAndOnlyTheMemoryAndDiskOfItsJob() {
+        Placement job =
+                place(
+                        Handmade.VIEW,
+                        cpus(4),
+                        new Count(Quantity.MEMORY_PER_HOST, 100),
+                        new Count(Quantity.DISK_PER_HOST, 10));
+        Settings settings =
+                Settings.NONE.withDefaults(Defaults.NONE.withAdded(Request.of(cpus(4))));
+        ClusterView inside =
+                Handmade.VIEW.on(Handmade.VIEW.cluster().withSettings(settings)).within(job);
+        assertThat(
+                        place(inside, new Names(Names.Selector.PARTITIONS, List.of("any")))
+                                .hosts()
+                                .getFirst()
+                                .tasks()
+                                .getFirst()
+                                .cpus()
+                                .size())
+                .isEqualTo(1);
+        assertThat(verdict(inside, new Count(Quantity.MEMORY_PER_HOST, 101)))
+                .isEqualTo(Verdict.NEVER);
+        assertThat(verdict(inside, new Count(Quantity.DISK_PER_HOST, 11))).isEqualTo(Verdict.NEVER);
+        assertThat(verdict(inside.within(place(inside)), new Count(Quantity.DISK_PER_HOST, 11)))
+                .isEqualTo(Verdict.NOW);
     }
 }

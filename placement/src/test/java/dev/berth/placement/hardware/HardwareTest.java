@@ -59,4 +59,55 @@ class HardwareTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Hardware.builder().link("a", "b", Link.PIX).build());
     }
+
+    @Test
+    void memoryIsSpreadInProportionToTheNodes() {
+        Hardware hardware =
+                Hardware.builder()
+                        .numaNodes(
+                                List.of(
+                                        new NumaNode(2, 600),
+                                        new NumaNode(0, 100),
+                                        new NumaNode(1, 300)))
+                        .build();
+        assertThat(hardware.spreadMemory(100)).isEqualTo(Map.of(0, 10L, 1, 30L, 2, 60L));
+        assertThat(hardware.numaNodes()).extracting(NumaNode::id).containsExactly(0, 1, 2);
+    }
+
+    @Test
+    void eachLinkIsListedOnceInDeviceOrderAndTheLaterWordHolds() {
+        Hardware hardware =
+                Hardware.builder()
+                        .devices(List.of(gpu("a", ""), gpu("b", ""), gpu("c", "")))
+                        .link("b", "c", Link.PHB)
+                        .link("c", "a", Link.PXB)
+                        .link("c", "b", Link.NV2)
+                        .build();
+        assertThat(hardware.links())
+                .containsExactly(
+                        new DeviceLink("a", "c", Link.PXB), new DeviceLink("b", "c", Link.NV2));
+    }
+
+    @Test
+    void hardwareIsEqualOnlyIfEveryPartIs() {
+        Hardware hardware =
+                Hardware.builder()
+                        .cores(1, 2, 1)
+                        .memoryMib(8)
+                        .diskMib(9)
+                        .device(gpu("a", ""))
+                        .device(gpu("b", ""))
+                        .link("a", "b", Link.PIX)
+                        .build();
+        assertThat(hardware.toBuilder().build()).isEqualTo(hardware).hasSameHashCodeAs(hardware);
+        assertThat(
+                        List.of(
+                                hardware.toBuilder().cores(1, 3, 1),
+                                hardware.toBuilder().cpusAreNameless(true),
+                                hardware.toBuilder().memoryMib(7),
+                                hardware.toBuilder().diskMib(7),
+                                hardware.toBuilder().device(gpu("c", "")),
+                                hardware.toBuilder().links(List.of())))
+                .noneMatch(other -> other.build().equals(hardware));
+    }
 }

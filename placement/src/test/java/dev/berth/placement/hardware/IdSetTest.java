@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 class IdSetTest {
     @Test
@@ -28,5 +29,17 @@ class IdSetTest {
         for (String text : List.of("a", "3-1", "1,,2", "-1", "0-99999999999", "70000")) {
             assertThatIllegalArgumentException().as(text).isThrownBy(() -> IdSet.parse(text));
         }
+    }
+
+    @Test
+    void holdsIdsBeyondTheFirstSixtyFour() {
+        IdSet set = IdSet.of(0, 63, 64, 130);
+        assertThat(set.stream()).containsExactly(0, 63, 64, 130);
+        assertThat(IntStream.range(-1, 200).filter(set::contains)).containsExactly(0, 63, 64, 130);
+        assertThat(IntStream.of(0, 1, 64, 65, 131).map(set::next))
+                .containsExactly(0, 63, 64, 130, -1);
+        assertThat(set.containsAll(IdSet.of(63, 130))).isTrue();
+        assertThat(set.containsAll(IdSet.of(63, 300))).isFalse();
+        assertThat(set).isNotEqualTo(IdSet.of(0, 63, 64));
     }
 }
