@@ -49,10 +49,8 @@ final class Clauses {
             return this;
         }
         List<Clause> all = new ArrayList<>();
-        for (Clause clause : added.clauses()) {
-            if (!overrides(clause.requirement())) {
-                all.add(new Clause(clause.requirement(), Origin.site(clause.origin().text())));
-            }
+        for (Clause clause : notOverridden(added).clauses()) {
+            all.add(new Clause(clause.requirement(), Origin.site(clause.origin().text())));
         }
         all.addAll(bySubject.values());
         if (!new Clauses(new Request(all)).asksForGpus()) {
@@ -60,6 +58,14 @@ final class Clauses {
                     clause -> needsGpus(clause.requirement()) && !bySubject.containsValue(clause));
         }
         return new Clauses(new Request(all));
+    }
+
+    /** Those of some defaults that speak of something else than these clauses do. */
+    Request notOverridden(Request defaults) {
+        return new Request(
+                defaults.clauses().stream()
+                        .filter(clause -> !overrides(clause.requirement()))
+                        .toList());
     }
 
     private boolean overrides(Requirement requirement) {
@@ -72,6 +78,10 @@ final class Clauses {
             case Share _ -> asksForGpus();
             case Option option when option.kind() == Option.Kind.BEST_GPU_LINK ->
                     bySubject.containsKey(Closeness.Between.GPUS);
+            case Closeness closeness when closeness.between() == Closeness.Between.GPUS ->
+                    bySubject.containsKey(Closeness.Between.GPUS) || has(Option.Kind.BEST_GPU_LINK);
+            case Option option when option.kind() == Option.Kind.RELAX_BINDING ->
+                    has(Option.Kind.ENFORCE_BINDING);
             default -> bySubject.containsKey(requirement.subject());
         };
     }

@@ -78,8 +78,9 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
                     partition
                             .map(
                                     named ->
-                                            waiver.applyTo(named.defaults())
-                                                    .over(settings.defaults()))
+                                            layered(
+                                                    waiver.applyTo(named.defaults()),
+                                                    settings.defaults()))
                             .orElse(settings.defaults());
             Clauses clauses = own.withDefaults(defaults.added());
             if (!defaults.added().clauses().isEmpty()) {
@@ -134,6 +135,12 @@ record Plan(List<Choice> choices, boolean readsIdentity) {
             }
         }
         return new Plan(choices, readsIdentity);
+    }
+
+    /** A partition's clauses set the site's aside, just as a request's do. */
+    private static Defaults layered(Defaults partition, Defaults site) {
+        return partition.over(
+                site.withAdded(new Clauses(partition.added()).notOverridden(site.added())));
     }
 
     private static boolean comparesIdentities(Clauses clauses) {
