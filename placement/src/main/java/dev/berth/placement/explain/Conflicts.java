@@ -1,9 +1,11 @@
 package dev.berth.placement.explain;
 
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.hardware.Device;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Request;
+import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Devices;
 import dev.berth.placement.request.Requirement.HostCount;
 import dev.berth.placement.request.Requirement.Names;
@@ -18,7 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 
 /** Cuts a failing request down to the clauses that make it fail. */
 final class Conflicts {
@@ -53,14 +55,19 @@ final class Conflicts {
      * another reason.
      */
     List<Clause> cause(List<Clause> clauses) {
+        // Where all that is free is kept for idle GPUs, any job fails once its GPUs are dropped.
+        boolean allIsKept = !fit(List.of()) && fitWith(new Waiver(List.of(), true), List.of());
+        BiPredicate<Clause, List<Clause>> stillFails =
+                (dropped, rest) ->
+                        !(allIsKept && asksForGpus(dropped)) && verdictOf(rest) == verdict;
         List<Clause> cause =
                 shrink(
                         clauses,
-                        (dropped, rest) -> !givesRoom(dropped) && verdictOf(rest) == verdict);
+                        (dropped, rest) -> !givesRoom(dropped) && stillFails.test(dropped, rest));
         return shrink(
                 cause,
                 (dropped, rest) ->
-                        verdictOf(rest) == verdict && !failsForLackOfRoom(dropped, rest));
+                        stillFails.test(dropped, rest) && !failsForLackOfRoom(dropped, rest));
     }
 
     /** Whether the dropped clause would rescue some failing part of the rest. */
@@ -82,14 +89,14 @@ final class Conflicts {
 
     /** Dropping one clause can make another droppable, so this goes round until none is. */
     private static List<Clause> shrink(
-            List<Clause> clauses, BiFunction<Clause, List<Clause>, Boolean> mayDrop) {
+            List<Clause> clauses, BiPredicate<Clause, List<Clause>> mayDrop) {
         List<Clause> kept = clauses;
         for (int before = -1; before != kept.size(); ) {
             before = kept.size();
             for (Clause clause :
                     kept.stream().sorted(Comparator.comparingInt(Conflicts::dropOrder)).toList()) {
                 List<Clause> rest = without(kept, clause);
-                kept = mayDrop.apply(clause, rest) ? rest : kept;
+                kept = mayDrop.test(clause, rest) ? rest : kept;
             }
         }
         return kept;
@@ -102,6 +109,13 @@ final class Conflicts {
 
     static boolean asksForDevices(Clause clause) {
         return clause.requirement() instanceof Devices || clause.requirement() instanceof Share;
+    }
+
+    private static boolean asksForGpus(Clause clause) {
+        Requirement requirement = clause.requirement();
+        return requirement instanceof Share
+                || requirement.subject() == Quantity.TASKS_PER_GPU
+                || (requirement instanceof Devices devices && devices.kind().equals(Device.GPU));
     }
 
     static boolean givesRoom(Clause clause) {
