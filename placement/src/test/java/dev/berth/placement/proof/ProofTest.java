@@ -2,6 +2,7 @@ package dev.berth.placement.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 import java.util.Map;
@@ -30,6 +31,7 @@ class ProofTest {
     }
 
     @Test
+    @Tag("slow")
     void oneLargeHost() {
         prove(
                 Scale.LARGE_HOST,
@@ -38,6 +40,7 @@ class ProofTest {
     }
 
     @Test
+    @Tag("slow")
     void manyHosts() {
         prove(
                 Scale.MANY_HOSTS,
