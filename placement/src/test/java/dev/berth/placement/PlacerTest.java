@@ -36,6 +36,7 @@ import dev.berth.placement.view.Outage;
 import dev.berth.placement.view.Placement;
 import dev.berth.placement.view.Resources;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -128,6 +129,7 @@ class PlacerTest {
     }
 
     @Test
+    @Tag("slow")
     void aJobOfThousandsOfHostsIsSplitEvenly() {
         Placement placement =
                 place(

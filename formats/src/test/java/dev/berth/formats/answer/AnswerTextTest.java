@@ -21,6 +21,7 @@ import dev.berth.scheduler.Allocator.Assessment;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -247,6 +248,7 @@ class AnswerTextTest {
     }
 
     @Test
+    @Tag("slow")
     void staysShortOnALargeAndVariedCluster() {
         StringBuilder file = new StringBuilder("hosts:\n");
         for (int rack = 0; rack < 100; rack++) {
@@ -259,6 +261,7 @@ class AnswerTextTest {
     }
 
     @Test
+    @Tag("slow")
     void printedConflictsAndSuggestionsGetTheVerdictThatTheyClaim() {
         List<String> flags =
                 new ArrayList<>(
