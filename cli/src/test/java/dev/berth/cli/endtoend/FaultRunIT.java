@@ -190,7 +190,7 @@ final class FaultRunIT {
                 long began = System.nanoTime();
                 lab.await(
                         on(standby, "berth members")
-                                + " | grep -q 'leader *"
+                                + " | grep -q 'leader .* "
                                 + network.address(standby)
                                 + "'");
                 takeovers

@@ -145,8 +145,8 @@ final class InstanceIT {
         assertThat(plain.error()).contains("started").doesNotContain("kubeconfig");
         assertThat(
                         lab.output(
-                                "cat *.classes | grep -c -e ' dev.berth.cli.daemon.Reign ' -e '"
-                                        + " io.fabric8' -e ' dev.cel'"))
-                .isEqualTo("1");
+                                "grep -ohw -e dev.berth.cli.daemon.Reign -e io.fabric8 -e dev.cel"
+                                        + " *.classes | sort -u"))
+                .isEqualTo("dev.berth.cli.daemon.Reign");
     }
 }
