@@ -86,8 +86,10 @@ public final class AbsentDaemon implements Instance, Lifecycle {
                         ? "no instance is up (its state folder is "
                                 + home.path()
                                 + "). Start one with: berth up"
-                        : "this machine's system instance is down. Ask its administrator to start"
-                                + " it");
+                        : "this machine's system instance is down. "
+                                + (StateFolder.isRoot()
+                                        ? "Start it with: berth up"
+                                        : "Ask its administrator to start it"));
     }
 
     @Override

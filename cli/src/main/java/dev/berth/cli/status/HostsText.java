@@ -3,6 +3,7 @@ package dev.berth.cli.status;
 import dev.berth.formats.answer.JobText;
 import dev.berth.formats.answer.Words;
 import dev.berth.formats.host.HostUse;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.text.Screen;
 import dev.berth.formats.text.Sizes;
 import dev.berth.formats.text.Table;
@@ -176,7 +177,7 @@ final class HostsText {
 
     private static String holder(HostUse.Holding held) {
         return "job "
-                + held.job().id()
+                + ArrayText.label(held.job())
                 + " ("
                 + held.job().user().name()
                 + ": "

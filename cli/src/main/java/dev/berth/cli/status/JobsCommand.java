@@ -31,6 +31,7 @@ import dev.berth.scheduler.ledger.Claim;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -54,6 +55,12 @@ public final class JobsCommand extends FlaggedCommand {
     private static final FlagParser PARSER =
             FlagParser.anyOrder(
                     List.of(ALL, FailedJobs.FLAG, USERS, CommonFlags.JSON, CommonFlags.HELP));
+
+    /** An array's elements stay together and in order, whichever ids they drew as they started. */
+    private static final Comparator<Job> BY_NAME =
+            Comparator.comparingLong(Job::family)
+                    .thenComparingInt(
+                            job -> job.part().map(part -> part.indices().first()).orElse(0));
 
     private final Instance instance;
     private final InstantSource clock;
@@ -212,7 +219,7 @@ public final class JobsCommand extends FlaggedCommand {
         Table table =
                 new Table("ID", "NAME", "USER", "STATE", "TIME", "HOSTS", "DEVICES", "NOTE")
                         .cutting("NAME", "USER", "HOSTS", "DEVICES");
-        for (Job job : jobs) {
+        for (Job job : jobs.stream().sorted(BY_NAME).toList()) {
             table.row(
                     ArrayText.label(job),
                     job.spec().name(),

@@ -189,6 +189,10 @@ class StatusCommandsTest {
         assertThat(jobs("8")).endsWith("\n199 pending, 1 running.\n");
         assertThat(ElementNames.in("held by job 4 and job 9", site.controller(site)))
                 .isEqualTo("held by job 4 and job 8_1");
+        assertThat(jobs("8").lines().skip(1).limit(2).map(row -> row.split(" ", 2)[0]))
+                .containsExactly("8_1", "8_[2-200]");
+        site.columns = OptionalInt.empty();
+        assertThat(hosts(site, "")).contains("job 8_1 (ana").doesNotContain("job 9");
     }
 
     @Test

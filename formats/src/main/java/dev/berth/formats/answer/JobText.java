@@ -1,5 +1,6 @@
 package dev.berth.formats.answer;
 
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.text.Durations;
 import dev.berth.placement.view.HostPlacement;
 import dev.berth.placement.view.Placement;
@@ -31,7 +32,7 @@ public final class JobText {
             Optional<Claim> plan) {
         StringJoiner parts = new StringJoiner("; ");
         if (timeline.isInDoubt(job)) {
-            parts.add("in doubt: `berth cancel --force " + job.id() + "` frees it");
+            parts.add("in doubt: `berth cancel --force " + ArrayText.label(job) + "` frees it");
         }
         if (!job.spec().lease().isEmpty()) {
             parts.add("in lease " + job.spec().lease());

@@ -153,7 +153,10 @@ final class DeviceDeclarations {
                                                 .allMatch(test -> passes(device, test)))
                         .toList();
         if (matches.isEmpty()) {
-            throw change.match.fault("this matches no device; the host has " + listed(devices));
+            throw change.match.fault(
+                    "this matches no device. Mend or remove it, or load the device's driver; the"
+                            + " host has "
+                            + listed(devices));
         }
         return matches;
     }

@@ -1,6 +1,7 @@
 package dev.berth.formats.diagram;
 
 import dev.berth.formats.host.HostUse;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.placement.hardware.Core;
 import dev.berth.placement.hardware.Device;
@@ -47,7 +48,7 @@ record Scene(
             tenants.add(
                     new Tenant(
                             job.id(),
-                            "job " + job.id(),
+                            "job " + ArrayText.label(job),
                             job.spec().name() + " (" + job.user().name() + ")",
                             "d-job" + colour,
                             held.resources()));

@@ -1,5 +1,6 @@
 package dev.berth.formats.doctor;
 
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.placement.view.Placement;
 import dev.berth.scheduler.job.Job;
 import dev.berth.scheduler.lease.Lease;
@@ -26,7 +27,7 @@ public record Holders(List<Job> jobs, List<Lease> leases) {
             if (job.placement()
                     .filter(placement -> touches(placement, host, devices))
                     .isPresent()) {
-                names.add("job " + job.id() + " (" + job.user().name() + ")");
+                names.add("job " + ArrayText.label(job) + " (" + job.user().name() + ")");
             }
         }
         for (Lease lease : leases) {

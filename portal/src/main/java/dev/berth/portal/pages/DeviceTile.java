@@ -1,6 +1,7 @@
 package dev.berth.portal.pages;
 
 import dev.berth.formats.host.HostUse;
+import dev.berth.formats.slurm.job.ArrayText;
 import dev.berth.formats.slurm.report.LeasedHosts;
 import dev.berth.placement.hardware.Device;
 import dev.berth.placement.view.Outage;
@@ -53,9 +54,9 @@ public record DeviceTile(
                 Job job = held.job();
                 holders.add(
                         new Holder(
-                                job.id() + " " + job.spec().name(),
+                                ArrayText.label(job) + " " + job.spec().name(),
                                 "job "
-                                        + job.id()
+                                        + ArrayText.label(job)
                                         + " "
                                         + job.spec().name()
                                         + " ("
