@@ -54,7 +54,8 @@ class LibraryExampleTest {
     void theManualShowsIt() throws IOException {
         String source =
                 Files.readString(
-                        Path.of("src/test/java/dev/berth/placement/LibraryExampleTest.java"));
+                        Path.of(
+                                "../placement/src/test/java/dev/berth/placement/LibraryExampleTest.java"));
         assertThat(Files.readString(Path.of("../docs/library.md")))
                 .containsIgnoringWhitespaces(source.split("// example", -1)[1]);
     }
