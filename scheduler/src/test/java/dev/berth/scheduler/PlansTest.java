@@ -10,11 +10,13 @@ import static dev.berth.scheduler.Rig.tasks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.placement.cluster.Host;
+import dev.berth.scheduler.job.Signals;
 import dev.berth.scheduler.ledger.Claim;
 import dev.berth.scheduler.ledger.Holder;
 
 import org.junit.jupiter.api.Test;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -55,5 +57,33 @@ class PlansTest {
                 .extracting(plan -> plan.placement().hostNames())
                 .hasSize(20)
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void keptPlansFollowChangesToTheQueueAndTheClock() {
+        Rig rig = new Rig(host("a", 8, 4), host("b", 8, 2));
+        rig.submit(spec(SCRIPT, 30, gpus(3)));
+        rig.submit(spec(SCRIPT, 60, gpus(2)));
+        long first = rig.submit(spec(SCRIPT, 40, gpus(4)));
+        long second = rig.submit(spec(SCRIPT, 10, gpus(4)));
+        rig.submit(spec(SCRIPT, 20, gpus(2)));
+        Instant began = rig.now;
+        List<Runnable> changes =
+                List.of(
+                        () -> rig.edit(first, Edits.timeLimit(5)),
+                        () -> rig.cancel(first, Signals.TERMINATE),
+                        () -> rig.edit(second, Edits.timeLimit(50)),
+                        () -> rig.now = began.plusSeconds(31 * 60),
+                        () -> rig.now = began.plusSeconds(32 * 60),
+                        () -> rig.now = began);
+
+        for (Runnable change : changes) {
+            List<Claim> before = rig.allocator.plans(rig.state, rig.now);
+            change.run();
+            assertThat(rig.allocator.plans(rig.state, rig.now))
+                    .isNotEqualTo(before)
+                    .isEqualTo(
+                            rig.allocator.plans(rig.state.without(new Holder.OfJob(0)), rig.now));
+        }
     }
 }

@@ -231,4 +231,19 @@ class QueueTest {
         assertThat(rig.state.jobs()).hasSize(100_000);
         assertThat(rig.running()).isNotEmpty().allMatch(job -> job < 300);
     }
+
+    @Test
+    void aSmallJobIsFoundBehindManyKindsThatDoNotFit() {
+        Rig small = new Rig(Rig.host("a", 8, 1));
+        long holder = small.submit(Rig.gpus(1));
+        long first = small.submit(Rig.gpus(1), Specs.memory(1));
+        for (int mib = 2; mib < 80; mib++) {
+            small.submit(Rig.gpus(1), Specs.memory(mib));
+        }
+        long fits = small.submit(Rig.spec(Rig.SCRIPT, 1));
+        assertThat(small.running()).containsExactly(holder, fits);
+
+        small.end(holder);
+        assertThat(small.running()).containsExactly(first, fits);
+    }
 }

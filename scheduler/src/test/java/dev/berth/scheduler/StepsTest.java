@@ -32,6 +32,8 @@ import dev.berth.scheduler.job.StepId;
 import dev.berth.scheduler.job.StepSpec;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import java.time.Duration;
 import java.util.List;
@@ -325,5 +327,27 @@ class StepsTest {
                 .isInstanceOf(Reply.Unplaceable.class);
         assertThat(rig.send(new Input.StartStep(job, stepSpec(EXTERNAL, 0, hosts(3), tasks(3)))))
                 .isInstanceOf(Reply.Unplaceable.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CPUS, CORES, PENDING", "CPUS, THREADS, RUNNING", "CPUS, SOCKETS, RUNNING"})
+    void onlyAStepPinnedToCoresKeepsItsCoreWhole(
+            Pinning.Target target, Pinning.Mode mode, State second) {
+        Rig threaded = new Rig(Host.of("a", Hardware.builder().cores(1, 4, 2).build()));
+        long job = threaded.submit(tasks(2));
+        threaded.startStep(job, EXACT, tasks(1), Pinning.of(target, mode));
+
+        assertThat(threaded.step(threaded.startStep(job, EXACT, tasks(1))).state())
+                .isEqualTo(second);
+    }
+
+    @Test
+    void aScriptsStepIsCalledBatchAndACommandsAfterItsJob() {
+        long script = rig.submit();
+        long command = rig.submit(Rig.spec(Rig.COMMAND, 0));
+
+        assertThat(Stream.of(script, command))
+                .map(job -> rig.step(rig.job(job).mainStep()).spec().name())
+                .containsExactly("batch", "job");
     }
 }
