@@ -196,4 +196,14 @@ class AssessmentTest {
                 .filter(rig.allocator.startsOn(rig.state, USER, spec, rig.now))
                 .map(HostView::name);
     }
+
+    @Test
+    void onlyJobsThatHoldWhatIsWantedAreNamed() {
+        long holder = rig.submit(Rig.gpus(2));
+        rig.submit();
+
+        assertThat(rig.why(rig.submit(Rig.gpus(1))).holders())
+                .map(Claim::holder)
+                .containsExactly(new Holder.OfJob(holder));
+    }
 }

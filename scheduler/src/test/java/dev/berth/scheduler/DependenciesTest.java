@@ -307,4 +307,35 @@ class DependenciesTest {
         rig.cancel(first, Signals.TERMINATE);
         assertThat(rig.running()).containsExactly(second);
     }
+
+    @Test
+    void anEditMayLengthenAChainButNotCloseIt() {
+        long first = rig.submit(Conditions.NONE.withHeld(true));
+        long second = rig.submit(after(on(Dependency.Kind.AFTER_END, first)));
+        long third = rig.submit(Conditions.NONE.withHeld(true));
+
+        assertThat(rig.edit(third, Edits.dependencies(on(Dependency.Kind.AFTER_END, second))))
+                .isNotInstanceOf(Reply.Refused.class);
+        assertThat(
+                        rig.refusal(
+                                        new Input.Edit(
+                                                new JobTarget.Whole(first),
+                                                Edits.dependencies(
+                                                        on(Dependency.Kind.AFTER_END, third))))
+                                .detail())
+                .contains("would wait for itself");
+    }
+
+    @Test
+    void anArrayHasFailedWithOneElementAndStartedWithItsLast() {
+        long array = rig.submitArray(Indices.range(1, 3, 1), 1, Conditions.NONE);
+        long onSuccess = rig.submit(after(on(Dependency.Kind.AFTER_SUCCESS, array)));
+        long onStart = rig.submit(after(on(AFTER_START, array)));
+
+        rig.fail(rig.element(array, 1).id());
+        assertThat(rig.job(onSuccess).obstacle()).contains(Obstacle.DEPENDENCY_NEVER_MET);
+        assertThat(rig.job(onStart).state()).isEqualTo(State.PENDING);
+        rig.end(rig.element(array, 2).id());
+        assertThat(rig.job(onStart).state()).isEqualTo(State.RUNNING);
+    }
 }

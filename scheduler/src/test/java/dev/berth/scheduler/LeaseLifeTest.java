@@ -238,4 +238,14 @@ class LeaseLifeTest {
         return ((Reply.LeaseAccepted) rig.send(new Input.ReleaseLease(USER, "mine", force)))
                 .lease();
     }
+
+    @Test
+    void releasingABookingStartsTheJobThatItKeptOut() {
+        rig.book("later", rig.at(30, 60), Rig.gpus(2));
+        long job = rig.submit(Specs.batch(45, Rig.gpus(1)));
+        assertThat(rig.running()).isEmpty();
+
+        rig.send(new Input.ReleaseLease(Rig.USER, "later", false));
+        assertThat(rig.running()).containsExactly(job);
+    }
 }

@@ -14,6 +14,7 @@ import static dev.berth.scheduler.Specs.partitions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.placement.answer.Verdict;
+import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.Partition;
@@ -264,5 +265,20 @@ class NodesTest {
                         Stream.of(Nodes.inUse("gpu0", "default/train"), new Outage("gpu0", "hot"))
                                 .map(Nodes::isUse))
                 .containsExactly(true, false);
+    }
+
+    @Test
+    void theSitesPartitionsAreAsWrittenOnceTheLastNodeHasGone() {
+        Cluster site =
+                Specs.partitioned(
+                        List.of(host("own", 1, 0)), Partition.of("batch", Set.of(), true));
+        rig = new Rig(site);
+        report(NODE, 0);
+        report(NODE.withWeight(5), 0);
+        assertThat(rig.state.roster().hasNodes()).isTrue();
+
+        rig.send(new Input.NodesChanged(List.of(), List.of("node")));
+        assertThat(rig.state.roster().hasNodes()).isFalse();
+        assertThat(rig.state.cluster().partitions()).isEqualTo(site.partitions());
     }
 }

@@ -16,6 +16,7 @@ import dev.berth.placement.cluster.Cluster;
 import dev.berth.placement.cluster.Defaults;
 import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.cluster.Settings;
+import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Request;
 import dev.berth.placement.request.Requirement;
 
@@ -157,5 +158,23 @@ class PartitionLimitsTest {
                                 Optional.empty(),
                                 Defaults.NONE,
                                 limits)));
+    }
+
+    @Test
+    void narrowingAJobsPartitionsKeepsTheRestOfItsRequest() {
+        long job = rig.submit(spec(SCRIPT, 90, in("short", "long"), Rig.cpus(1)));
+
+        assertThat(rig.job(job).spec().request().clauses())
+                .map(Clause::requirement)
+                .containsExactly(Rig.cpus(1), in("long"));
+    }
+
+    @Test
+    void aJobInALeaseLeavesItsPartitionBehind() {
+        rig.book("mine", rig.at(0, 30), in("long"));
+        long job = rig.submit(Specs.inLease("mine", in("short"), Rig.cpus(1)));
+
+        assertThat(rig.job(job).spec().request()).isEqualTo(Request.of(Rig.cpus(1)));
+        assertThat(rig.hostsOf(job)).containsExactly("b");
     }
 }

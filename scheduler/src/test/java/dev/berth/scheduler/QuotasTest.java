@@ -169,4 +169,15 @@ class QuotasTest {
         assertThat(rig.why(job).answer().verdict()).isEqualTo(Verdict.LATER);
         return rig.why(job).barrier().orElseThrow().detail();
     }
+
+    @Test
+    void bookedGpuHoursCountEachCardOfEachLease() {
+        rig.define(limitedTo(new Project.Quota(0, 0, 0, 7)));
+        rig.book("first", rig.at(60, 180), gpus(2));
+
+        assertThat(rig.refusal(Specs.lease("second", rig.at(60, 120), gpus(1))).reason())
+                .isEqualTo(Refusal.NO_SLOT);
+        assertThat(rig.book("second", rig.at(60, 60), gpus(1)).phase())
+                .isEqualTo(Lease.Phase.BOOKED);
+    }
 }

@@ -296,4 +296,24 @@ class RightsTest {
         assertThat(refusal.reason()).isEqualTo(Refusal.ACCESS);
         return refusal.detail().replace("only an administrator may ", "");
     }
+
+    @Test
+    void anArrayKeepsItsOwnerAfterTheElementWithItsIdIsForgotten() {
+        long array = rig.submitArray(Indices.range(1, 2, 1), 0, Conditions.NONE);
+        rig.end(array);
+        Input cancel =
+                new Input.Restricted(
+                        OTHER,
+                        new Input.Cancel(
+                                OTHER,
+                                new JobTarget.Whole(array),
+                                OptionalInt.empty(),
+                                Signals.KILL));
+
+        assertThat(
+                        new Scheduler(rig.allocator)
+                                .decide(rig.state, RecentPast.NONE, cancel, rig.now)
+                                .reply())
+                .isEqualTo(new Reply.Refused(Refusal.ACCESS, "job 1 belongs to ana"));
+    }
 }
