@@ -132,7 +132,12 @@ final class ClauseCheck {
                             host ->
                                     host.tasks().size() == value
                                             || (host.tasks().size() < value && tasksAreCounted()));
-            case TASKS_PER_SOCKET -> each(host -> host.mostTasksIn(Core::socket) <= value);
+            case TASKS_PER_SOCKET ->
+                    each(
+                            host ->
+                                    host.tasks().size() <= value
+                                            || (!host.hasTaskAcrossSockets()
+                                                    && host.mostTasksIn(Core::socket) <= value));
             case TASKS_PER_CORE -> each(host -> host.mostTasksIn(Core::cpus) <= value);
             case TASKS_PER_GPU ->
                     each(

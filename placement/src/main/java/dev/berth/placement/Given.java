@@ -89,6 +89,14 @@ record Given(HostView view, HostPlacement part) {
         return counts.values().stream().mapToInt(Integer::intValue).max().orElse(0);
     }
 
+    boolean hasTaskAcrossSockets() {
+        return tasks().stream()
+                .anyMatch(
+                        task ->
+                                cores(task.cpus()).stream().map(Core::socket).distinct().count()
+                                        > 1);
+    }
+
     /** Whether each CPU is local to one of the GPUs, and each GPU to one of the CPUs. */
     boolean isBound(IdSet cpus, List<Device> gpus) {
         List<Core> cores = cores(cpus);

@@ -297,4 +297,11 @@ class CheckerTest {
     private static Names names(Names.Selector selector, String... names) {
         return new Names(selector, List.of(names));
     }
+
+    @Test
+    void aLimitOfTasksToASocketKeepsEachTaskOnOne() {
+        given(on("a", task(0, "0"), task(1, "4"), task(2, "1,5")))
+                .meets(new Count(Quantity.TASKS_PER_SOCKET, 3))
+                .fails(new Count(Quantity.TASKS_PER_SOCKET, 2));
+    }
 }

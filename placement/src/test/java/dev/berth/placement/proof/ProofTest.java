@@ -7,17 +7,24 @@ import org.junit.jupiter.api.Test;
 
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 
 /** Holds the placer to the oracles on seeded cases. docs/proof.md says how to run more. */
 class ProofTest {
     private static final int CASES = Integer.getInteger("proof.cases", 6000);
     private static final int LARGE_CASES = Integer.getInteger("proof.large", 200);
+    private static final int CROWDED_CASES = Integer.getInteger("proof.crowded", 1000);
     private static final long FIRST_SEED = Long.getLong("proof.seed", 0);
     private static final Oracle BRUTE_FORCE = new Oracle(BruteForce::fits, BruteForce::splits);
 
     @Test
     void oneHostWithAwkwardCores() {
         prove(Scale.CORES, CASES / 2, new Properties(BRUTE_FORCE, true));
+    }
+
+    @Test
+    void oneHostWithNoCoreToSpare() {
+        prove("crowded", CrowdedCases::of, CROWDED_CASES, new Properties(BRUTE_FORCE, true));
     }
 
     @Test
@@ -49,9 +56,14 @@ class ProofTest {
     }
 
     private static void prove(Scale scale, int count, Properties properties) {
+        prove(scale.toString(), seed -> Case.of(seed, scale), count, properties);
+    }
+
+    private static void prove(
+            String family, LongFunction<Case> cases, int count, Properties properties) {
         Map<String, Integer> outcomes = new TreeMap<>();
         for (long seed = FIRST_SEED; seed < FIRST_SEED + count; seed++) {
-            Case given = Case.of(seed, scale);
+            Case given = cases.apply(seed);
             try {
                 outcomes.merge(properties.check(given).name(), 1, Integer::sum);
             } catch (Choco.Undecided _) {
@@ -63,7 +75,7 @@ class ProofTest {
                 throw small;
             }
         }
-        System.out.println(scale + ": " + outcomes);
+        System.out.println(family + ": " + outcomes);
         if (count >= 100) {
             // A generator that drifted to one kind of answer would prove little.
             assertThat(outcomes).containsKeys("NOW", "LATER", "NEVER");

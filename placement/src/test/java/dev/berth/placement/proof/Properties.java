@@ -126,14 +126,7 @@ final class Properties {
      * any deal of a host's least CPUs.
      */
     private static boolean checkerKnowsAll(Cluster cluster, Request request) {
-        // On three sockets a task can span two and leave no socket with too many tasks.
-        boolean tasksMaySpan =
-                request.count(Quantity.TASKS_PER_SOCKET).isPresent()
-                        && cluster.hosts().stream()
-                                .flatMap(host -> host.hardware().cores().stream())
-                                .anyMatch(core -> core.socket() > 1);
-        return !tasksMaySpan
-                && !request.has(Option.Kind.BEST_GPU_LINK)
+        return !request.has(Option.Kind.BEST_GPU_LINK)
                 && !request.has(Option.Kind.EXCLUSIVE)
                 && request.count(Quantity.CPUS_PER_HOST).isEmpty()
                 && cluster.settings().equals(Settings.NONE)
