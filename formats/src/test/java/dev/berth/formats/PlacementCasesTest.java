@@ -31,6 +31,11 @@ class PlacementCasesTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> ranking() throws IOException {
+        return table("ranking.txt");
+    }
+
+    @TestFactory
     Stream<DynamicTest> layout() throws IOException {
         return table("layout.txt");
     }

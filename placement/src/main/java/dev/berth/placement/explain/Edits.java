@@ -31,6 +31,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 
@@ -38,6 +39,14 @@ import java.util.function.LongFunction;
 final class Edits {
     /** The most values of a number that are tried one by one. */
     private static final int MOST_STEPS = 64;
+
+    private static final Set<Object> SIZES =
+            Set.of(
+                    Quantity.MEMORY_PER_HOST,
+                    Quantity.MEMORY_PER_CPU,
+                    Quantity.MEMORY_PER_GPU,
+                    Quantity.DISK_PER_HOST,
+                    Quantity.GPU_MEMORY);
 
     /**
      * Changes of one kind to one clause.
@@ -300,19 +309,19 @@ final class Edits {
 
     /** Whole gibibytes stay whole, so that the result reads as the original did. */
     private void fewer(Clause clause, long value, LongFunction<Requirement> with) {
-        long step =
-                value > 1024
-                                && value % 1024 == 0
-                                && !Conflicts.givesRoom(clause)
-                                && !(clause.requirement() instanceof Devices)
-                        ? 1024
-                        : 1;
+        long step = value > 1024 && value % 1024 == 0 && isSize(clause.requirement()) ? 1024 : 1;
         add(
                 clause,
                 Suggestion.Change.Kind.FEWER,
                 value / step - 1,
                 true,
                 i -> with.apply(value - (i + 1) * step));
+    }
+
+    private static boolean isSize(Requirement requirement) {
+        return requirement instanceof Share share
+                ? share.unit() == Share.Unit.MIB
+                : SIZES.contains(requirement.subject());
     }
 
     private void add(
