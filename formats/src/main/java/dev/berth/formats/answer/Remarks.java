@@ -12,7 +12,6 @@ import dev.berth.placement.cluster.Host;
 import dev.berth.placement.cluster.Partition;
 import dev.berth.placement.request.Clause;
 import dev.berth.placement.request.Origin;
-import dev.berth.placement.request.Quantity;
 import dev.berth.placement.request.Requirement;
 import dev.berth.placement.request.Requirement.Count;
 import dev.berth.placement.request.Requirement.HostCount;
@@ -20,18 +19,10 @@ import dev.berth.placement.view.Outage;
 import dev.berth.scheduler.Nodes;
 
 import java.util.List;
-import java.util.Set;
 
 /** The words for an invalid request, a note and a suggestion. */
 final class Remarks {
     private static final int MAX_NAMES = 6;
-    private static final Set<Quantity> SIZES =
-            Set.of(
-                    Quantity.MEMORY_PER_HOST,
-                    Quantity.MEMORY_PER_CPU,
-                    Quantity.MEMORY_PER_GPU,
-                    Quantity.DISK_PER_HOST,
-                    Quantity.GPU_MEMORY);
 
     private Remarks() {}
 
@@ -46,7 +37,7 @@ final class Remarks {
         boolean size =
                 clauses.size() == 1
                         && clauses.getFirst().requirement() instanceof Count count
-                        && SIZES.contains(count.quantity());
+                        && count.quantity().isSize();
         String limit = size ? Sizes.printMib(invalid.limit()) : Long.toString(invalid.limit());
         String name = Texts.quote(invalid.detail());
         return switch (invalid.reason()) {

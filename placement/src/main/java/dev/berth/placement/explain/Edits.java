@@ -31,7 +31,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 
@@ -39,14 +38,6 @@ import java.util.function.LongFunction;
 final class Edits {
     /** The most values of a number that are tried one by one. */
     private static final int MOST_STEPS = 64;
-
-    private static final Set<Object> SIZES =
-            Set.of(
-                    Quantity.MEMORY_PER_HOST,
-                    Quantity.MEMORY_PER_CPU,
-                    Quantity.MEMORY_PER_GPU,
-                    Quantity.DISK_PER_HOST,
-                    Quantity.GPU_MEMORY);
 
     /**
      * Changes of one kind to one clause.
@@ -321,7 +312,7 @@ final class Edits {
     private static boolean isSize(Requirement requirement) {
         return requirement instanceof Share share
                 ? share.unit() == Share.Unit.MIB
-                : SIZES.contains(requirement.subject());
+                : requirement.subject() instanceof Quantity quantity && quantity.isSize();
     }
 
     private void add(

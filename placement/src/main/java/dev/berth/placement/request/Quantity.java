@@ -28,5 +28,13 @@ public enum Quantity {
     /** Only cards with at least this much memory. */
     GPU_MEMORY,
     /** The job's hosts are under at most so many leaf switches. */
-    SWITCHES
+    SWITCHES;
+
+    /** Whether the number is a size in MiB rather than a count. */
+    public boolean isSize() {
+        return switch (this) {
+            case MEMORY_PER_HOST, MEMORY_PER_CPU, MEMORY_PER_GPU, DISK_PER_HOST, GPU_MEMORY -> true;
+            default -> false;
+        };
+    }
 }
